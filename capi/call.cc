@@ -1,0 +1,160 @@
+#include "capi/call.h"
+
+#include <cstring>
+#include <new>
+#include <stdexcept>
+
+#include "capi/table.h"
+#include "numerics/error.h"
+
+namespace scorequant::capi {
+namespace {
+
+static_assert(static_cast<int32_t>(Status::kInternalError) ==
+              SQ_INTERNAL_ERROR);
+static_assert(sizeof(SharedFailure::message) == sizeof(sq_error::message));
+static_assert(kMaxColumns == SQ_MAX_COLUMNS && kMaxBins == SQ_MAX_BINS);
+
+const sq_options& OptionsOf(const Scope& scope) {
+  static const sq_options defaults;
+  return scope.options != nullptr ? *scope.options : defaults;
+}
+
+Ranks* RanksOf(const Scope& scope) {
+  Ranks* ranks = nullptr;
+  if (scope.table != nullptr) ranks = scope.table->ranks.get();
+  if (scope.makes_table) ranks = OptionsOf(scope).ranks.get();
+  return ranks != nullptr && ranks->distributed() ? ranks : nullptr;
+}
+
+Callbacks CallbacksOf(const sq_options& options) {
+  Callbacks callbacks;
+  if (options.progress != nullptr) {
+    callbacks.progress = [&options](const char* stage, double fraction) {
+      return options.progress(stage, fraction, options.progress_data) != 0;
+    };
+  }
+  if (options.log != nullptr) {
+    callbacks.log = [&options](LogLevel level, const std::string& message) {
+      options.log(static_cast<int32_t>(level), message.c_str(),
+                  options.log_data);
+    };
+    if (options.String("log_level") == "debug") {
+      callbacks.log_level = LogLevel::kDebug;
+    }
+  }
+  return callbacks;
+}
+
+// Cuts a long message between characters.
+sq_error MakeError(Status status, std::string_view message) noexcept {
+  sq_error error{static_cast<int32_t>(status), {}};
+  size_t length = std::min(message.size(), sizeof error.message - 1);
+  while (length > 0 && length < message.size() &&
+         (message[length] & 0xc0) == 0x80) {
+    --length;
+  }
+  std::memcpy(error.message, message.data(), length);
+  return error;
+}
+
+// Describes the exception in flight.
+sq_error Translate(int32_t index_base, int64_t row_offset) noexcept {
+  try {
+    try {
+      throw;
+    } catch (const Error& failure) {
+      return MakeError(
+          failure.status(),
+          ResolveIndices(failure.what(), index_base + row_offset, index_base));
+    }
+  } catch (const std::bad_alloc&) {
+    return MakeError(Status::kOutOfMemory, "out of memory");
+  } catch (const std::length_error&) {
+    return MakeError(Status::kOutOfMemory, "out of memory: a size overflows");
+  } catch (const std::exception& failure) {
+    return MakeError(Status::kInternalError, failure.what());
+  } catch (...) {
+    return MakeError(Status::kInternalError, "an unknown exception");
+  }
+}
+
+}  // namespace
+
+Call::Call(const Scope& scope, int32_t index_base, Ranks* ranks)
+    : options_(OptionsOf(scope)),
+      table_(scope.table),
+      index_base_(index_base),
+      monitor_(CallbacksOf(options_)),
+      context_(static_cast<int>(options_.Int("threads")), monitor_, ranks) {
+  if (table_ != nullptr) CheckTableOptions(options_, *table_);
+  if (ranks != nullptr) {
+    ranks->RequireSame(options_.SharedFingerprint(), "the options");
+  }
+  monitor_.Poll();
+}
+
+const Table& Call::table() const { return Require(table_, "table").table; }
+
+Labels Call::ReadLabels(const int32_t* labels, int64_t n_labels, int32_t n_bins,
+                        const char* what) {
+  if (n_labels != table().rows()) {
+    Fail(Status::kInvalidArgument, what, " has ", Counted(n_labels, "value"),
+         " for a table of ", Counted(table().rows(), "row"));
+  }
+  context_.ranks().RequireSame(n_bins, "the number of bins");
+  return {InputArray(labels, n_labels, what), n_bins, index_base_};
+}
+
+Criterion Call::ReadCriterion(const Description& description,
+                              int columns) const {
+  Criterion criterion;
+  criterion.kind = options_.Choice<CriterionKind>("criterion");
+  criterion.interest = options_.Selection("interest", description.column_names,
+                                          columns, index_base_);
+  if (const auto& outside = options_.Doubles("outside_information");
+      !outside.empty()) {
+    if (std::ssize(outside) != columns * columns) {
+      Fail(Status::kInvalidArgument, "outside_information has ",
+           Counted(std::ssize(outside), "value"), " but needs ", columns, " x ",
+           columns);
+    }
+    criterion.outside = Matrix(columns, columns, outside);
+  }
+  criterion.Check();
+  return criterion;
+}
+
+Criterion Call::ReadCriterion() const {
+  return ReadCriterion(table().description(), table().columns());
+}
+
+int32_t RunGuarded(sq_error* error, const Scope& scope,
+                   void (*invoke)(const void* body, Call& call),
+                   const void* body) noexcept {
+  const sq_options& options = OptionsOf(scope);
+  const auto index_base = static_cast<int32_t>(
+      options.IntIfSet("index_base")
+          .value_or(scope.table != nullptr ? scope.table->index_base
+                                           : scope.index_base));
+  Ranks* const ranks = RanksOf(scope);
+  sq_error outcome{};
+  try {
+    Call call(scope, index_base, ranks);
+    invoke(body, call);
+    if (ranks != nullptr) ranks->Finish();
+  } catch (const SharedFailure& shared) {
+    outcome = MakeError(shared.status, shared.what());
+  } catch (...) {
+    outcome = Translate(index_base, options.Int("row_offset"));
+    if (ranks != nullptr) {
+      const SharedFailure shared =
+          ranks->Share(static_cast<Status>(outcome.status), outcome.message);
+      outcome = MakeError(shared.status, shared.what());
+    }
+  }
+  if (error != nullptr) *error = outcome;
+  return outcome.status;
+}
+
+}  // namespace scorequant::capi

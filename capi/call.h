@@ -1,0 +1,90 @@
+// The one guard around every exported function. It turns exceptions into
+// statuses, and makes all ranks of a collective call return the same one.
+
+#ifndef SCOREQUANT_CAPI_CALL_H_
+#define SCOREQUANT_CAPI_CALL_H_
+
+#include <cstdint>
+#include <memory>
+
+#include "capi/arguments.h"
+#include "capi/options.h"
+#include "capi/report.h"
+#include "information/criterion.h"
+#include "numerics/context.h"
+#include "scorequant.h"
+#include "table/labels.h"
+#include "table/table.h"
+
+namespace scorequant::capi {
+
+// What a call works on. Any part may be left out.
+struct Scope {
+  const sq_options* options = nullptr;
+  // Lends the call its ranks and its index_base.
+  const sq_table* table = nullptr;
+  // What another handle remembers, for a call without a table.
+  int32_t index_base = 0;
+  // A call that makes a table takes its ranks from the options.
+  bool makes_table = false;
+};
+
+class Call {
+ public:
+  Call(const Scope& scope, int32_t index_base, Ranks* ranks);
+
+  const sq_options& options() const { return options_; }
+  Context& context() { return context_; }
+  int32_t index_base() const { return index_base_; }
+  sq_report NewReport() const { return sq_report(index_base_); }
+
+  // The scope's table. Fails if it is NULL.
+  const Table& table() const;
+
+  // Checked labels for that table.
+  Labels ReadLabels(const int32_t* labels, int64_t n_labels, int32_t n_bins,
+                    const char* what = "labels");
+
+  // The options of the topic `criterion`, checked against these columns.
+  Criterion ReadCriterion(const Description& description, int columns) const;
+  Criterion ReadCriterion() const;  // For the scope's table.
+
+ private:
+  const sq_options& options_;
+  const sq_table* table_;
+  int32_t index_base_;
+  Monitor monitor_;
+  Context context_;
+};
+
+int32_t RunGuarded(sq_error* error, const Scope& scope,
+                   void (*invoke)(const void* body, Call& call),
+                   const void* body) noexcept;
+
+// Runs body(call).
+template <typename Body>
+int32_t Run(sq_error* error, const Scope& scope, const Body& body) noexcept {
+  return RunGuarded(
+      error, scope,
+      [](const void* erased, Call& call) {
+        (*static_cast<const Body*>(erased))(call);
+      },
+      &body);
+}
+
+// Hands the caller what body(call) returns, once every rank has succeeded.
+template <typename Handle, typename Body>
+int32_t Create(Handle** out, sq_error* error, const Scope& scope,
+               const Body& body) noexcept {
+  std::unique_ptr<Handle> made;
+  const int32_t status = Run(error, scope, [&](Call& call) {
+    Require(out, "out");
+    made = std::make_unique<Handle>(body(call));
+  });
+  if (out != nullptr) *out = status == SQ_OK ? made.release() : nullptr;
+  return status;
+}
+
+}  // namespace scorequant::capi
+
+#endif  // SCOREQUANT_CAPI_CALL_H_

@@ -1,0 +1,203 @@
+#include "capi/option_list.h"
+
+#include <array>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "capi/call.h"
+#include "capi/nearest_name.h"
+#include "information/criterion.h"
+#include "partition/request.h"
+#include "table/description.h"
+
+namespace scorequant::capi {
+namespace {
+
+using enum OptionType;
+
+constexpr OptionSpec Choice(std::string_view name, std::string_view topic,
+                            std::span<const std::string_view> choices,
+                            std::string_view description) {
+  return {name, topic, kString, description, kNoValue, 0, 0, choices};
+}
+
+constexpr OptionSpec PerRank(OptionSpec spec) {
+  spec.per_rank = true;
+  return spec;
+}
+
+constexpr auto kLogLevels = std::to_array<std::string_view>({"info", "debug"});
+
+constexpr auto kOptions = std::to_array<OptionSpec>({
+    PerRank({"threads", "general", kInt,
+             "Threads to use; 0 means every core. Results do not depend on it",
+             1, 0, 4096}),
+    {"seed", "general", kInt, "Seed of the random starts and of splits", 0},
+    PerRank({"index_base", "general", kInt,
+             "The number of the first bin, row, column and class", 0, 0, 1}),
+    PerRank({"row_offset", "general", kInt,
+             "Added to row numbers in errors, for rows passed in batches", 0, 0,
+             0x1p62}),
+    PerRank(Choice("log_level", "general", kLogLevels,
+                   "How much the log callback is told")),
+
+    Choice("provenance", "table", kNames<Provenance>,
+           "Where the scores came from; only exact and autodiff scores give "
+           "Fisher information rather than a surrogate"),
+    Choice("model", "table", kNames<Model>,
+           "Whether the likelihood is normalized, so that scores have mean "
+           "zero, or an intensity"),
+    Choice("weight_kind", "table", kNames<WeightKind>,
+           "Whether weights are importance weights, whole numbers of copies, "
+           "or may be negative"),
+    {"column_names", "table", kStrings, "One distinct name per score column"},
+    PerRank({"classes", "table", kInts,
+             "Each row's true class, for floors, templates and the "
+             "information found from class labels"}),
+    {"class_names", "table", kStrings, "One distinct name per class"},
+    {"description", "table", kString,
+     "Free text on where the scores came from"},
+    {"parameterization", "table", kString,
+     "Free text on what the parameters are"},
+    {"reference_point", "table", kDoubles,
+     "The parameter values at which the scores were taken"},
+    {"batch", "table", kInt,
+     "1 if the rows are one batch of a sample, and may carry no weight", 0, 0,
+     1},
+
+    Choice("transform_input", "transform", kNames<TransformInput>,
+           "What the input columns are: class posteriors, density ratios, "
+           "signed linear components, (minus, plus) pairs of central "
+           "classifiers, or scores"),
+    {"input_names", "transform", kStrings,
+     "One distinct name per input column"},
+    {"priors", "transform", kDoubles,
+     "The proportion of each class in the classifier's training sample"},
+    {"fractions", "transform", kDoubles,
+     "The reference fraction of each class in a mixture model"},
+    {"yields", "transform", kDoubles,
+     "The reference yield of each class in an intensity model"},
+    {"dependent_component", "transform", kSelection,
+     "The class whose fraction is one less the others; the last by default"},
+    {"deltas", "transform", kDoubles,
+     "For each parameter, the step at which its central classifier was "
+     "trained"},
+    PerRank({"batch_rows", "transform", kInt,
+             "Rows in one call of a provider or a density", 65536, 1, 0x1p31}),
+
+    Choice("criterion", "criterion", kNames<CriterionKind>,
+           "The figure to maximise or to put an interval on: the geometric "
+           "mean retention, the same for the parameters of interest, or the "
+           "arithmetic mean"),
+    {"interest", "criterion", kSelection,
+     "The columns of interest; the others are nuisance parameters"},
+    {"outside_information", "criterion", kDoubles,
+     "A positive semi-definite columns x columns matrix, added to the "
+     "information before and after binning"},
+
+    Choice("solver", "fit", kNames<Solver>,
+           "auto takes the exact scalar solver where it applies; exchange is "
+           "the iterative optimizer, even in one dimension"),
+    {"gain_tolerance", "fit", kDouble,
+     "A move of one row counts as a gain above this", 1e-10, 0},
+    {"free_labels", "fit", kInt,
+     "1 lets profiled labels follow no rule; no rule is then given", 0, 0, 1},
+    {"restarts", "fit", kInt,
+     "Random starts; by default a number that suits the size of the problem",
+     kNoValue, 1, 1e6},
+    {"swaps", "fit", kInt,
+     "Trial relocations of a whole bin; by default a number that suits the "
+     "size of the problem",
+     kNoValue, 0, 1e7},
+    {"max_iterations", "fit", kInt,
+     "A cap on the steps taken on the whole table", 100000, 1},
+    PerRank({"initial_labels", "fit", kInts,
+             "One bin per row to start from; it is the only start unless "
+             "restarts is set"}),
+    {"min_bin_rows", "fit", kInt, "Floor on each bin's rows of non-zero weight",
+     0, 0},
+    {"min_bin_weight", "fit", kDouble, "Floor on each bin's summed weight", 0,
+     0},
+    {"min_bin_effective_rows", "fit", kDouble,
+     "Floor on each bin's (sum w)^2 / sum w^2", 0, 0},
+    {"floor_classes", "fit", kSelection,
+     "The classes that the floors count, such as the background; all rows by "
+     "default"},
+
+    {"score_error", "evaluate", kDouble,
+     "A claimed bound on the scores' relative rms error in any direction, "
+     "which brackets the true retention",
+     kNoValue, 0},
+    {"score_mse", "evaluate", kDouble,
+     "The same claim as a mean squared error, summed over the columns",
+     kNoValue, 0},
+    {"truth_columns", "evaluate", kSelection,
+     "The column that each column of true scores belongs to, where only some "
+     "are known"},
+    {"target_retention", "sweep", kDouble,
+     "The held-out retention that a sweep should reach", kNoValue, 0, 1},
+    {"max_nodes", "certify", kInt, "The node budget of branch and bound", 1e8,
+     1},
+    {"channel_name", "templates", kString,
+     "The channel's name in the pyhf workspace"},
+    {"signal_class", "templates", kSelection,
+     "The class whose normalisation is the workspace's parameter of interest; "
+     "the last by default"},
+});
+
+sq_report Describe(const OptionSpec& spec) {
+  std::optional<std::string> default_text;
+  if (!spec.choices.empty()) {
+    default_text = spec.choices.front();
+  } else if (!std::isnan(spec.number)) {
+    default_text = spec.type == kInt ? Text(static_cast<int64_t>(spec.number))
+                                     : Text(spec.number);
+  }
+  sq_report entry(0);
+  entry.AddString("name", spec.name, "The option's name");
+  entry.AddString("topic", spec.topic, "The kind of call that reads it");
+  entry.AddString("type", TypeName(spec.type), "What it takes");
+  entry.AddString("default", default_text, "Its default, as text");
+  entry.AddStrings(
+      "choices",
+      std::vector<std::string>(spec.choices.begin(), spec.choices.end()),
+      "The values allowed, if they are few");
+  entry.AddString("description", spec.description, "What it means");
+  return entry;
+}
+
+}  // namespace
+
+std::string_view TypeName(OptionType type) {
+  constexpr std::array kTypeNames = {"int",     "double",  "string",   "ints",
+                                     "doubles", "strings", "selection"};
+  return kTypeNames.at(static_cast<size_t>(type));
+}
+
+const OptionSpec& FindOption(std::string_view name) {
+  for (const OptionSpec& spec : kOptions) {
+    if (spec.name == name) return spec;
+  }
+  std::vector<std::string_view> names(kOptions.size());
+  std::ranges::transform(kOptions, names.begin(), &OptionSpec::name);
+  Fail(Status::kUnknownName, "there is no option '", name.substr(0, 100),
+       "'; did you mean '", NearestName(name, names), "'?");
+}
+
+}  // namespace scorequant::capi
+
+namespace capi = scorequant::capi;
+
+int32_t sq_option_list(sq_report** out, sq_error* error) {
+  return capi::Create(out, error, {}, [](capi::Call& call) {
+    std::vector<sq_report> entries;
+    entries.reserve(capi::kOptions.size());
+    for (const auto& spec : capi::kOptions) {
+      entries.push_back(capi::Describe(spec));
+    }
+    sq_report report = call.NewReport();
+    report.AddReports("options", std::move(entries), "Every option");
+    return report;
+  });
+}

@@ -1,0 +1,110 @@
+// Reading the options that were set.
+
+#include <algorithm>
+#include <bit>
+
+#include "capi/nearest_name.h"
+#include "capi/options.h"
+#include "numerics/error.h"
+#include "numerics/random.h"
+
+using scorequant::Fail;
+using scorequant::Index;
+using scorequant::Status;
+using scorequant::capi::FindOption;
+
+const sq_options::Value& sq_options::Find(std::string_view name) const {
+  static const Value not_set;
+  const auto found = std::ranges::find(values, &FindOption(name), &Value::spec);
+  return found == values.end() ? not_set : *found;
+}
+
+bool sq_options::Has(std::string_view name) const {
+  return Find(name).spec != nullptr;
+}
+
+int64_t sq_options::Int(std::string_view name) const {
+  return Has(name) ? Ints(name)[0]
+                   : static_cast<int64_t>(FindOption(name).number);
+}
+
+std::optional<int64_t> sq_options::IntIfSet(std::string_view name) const {
+  return Has(name) ? std::optional(Int(name)) : std::nullopt;
+}
+
+double sq_options::Double(std::string_view name) const {
+  return Has(name) ? Doubles(name)[0] : FindOption(name).number;
+}
+
+std::string sq_options::String(std::string_view name) const {
+  if (Has(name)) return Strings(name)[0];
+  const auto choices = FindOption(name).choices;
+  return std::string(choices.empty() ? "" : choices.front());
+}
+
+const std::vector<int64_t>& sq_options::Ints(std::string_view name) const {
+  return Find(name).ints;
+}
+
+const std::vector<double>& sq_options::Doubles(std::string_view name) const {
+  return Find(name).doubles;
+}
+
+const std::vector<std::string>& sq_options::Strings(
+    std::string_view name) const {
+  return Find(name).strings;
+}
+
+std::vector<int> sq_options::Selection(std::string_view name,
+                                       std::span<const std::string> names,
+                                       int count, int32_t index_base) const {
+  std::vector<int> selected;
+  for (const int64_t index : Ints(name)) {
+    if (index < index_base || index - index_base >= count) {
+      Fail(Status::kInvalidArgument, name, " has ", index, ", outside ",
+           Index{0}, " to ", Index{count - 1});
+    }
+    selected.push_back(static_cast<int>(index - index_base));
+  }
+  for (const std::string& wanted : Strings(name)) {
+    if (names.empty()) {
+      Fail(Status::kInvalidArgument, name, " has the name '", wanted,
+           "', but no names were given to choose from; use an index");
+    }
+    const auto found = std::ranges::find(names, wanted);
+    if (found == names.end()) {
+      const std::vector<std::string_view> known(names.begin(), names.end());
+      Fail(Status::kInvalidArgument, name, " has the unknown name '", wanted,
+           "'; did you mean '", scorequant::capi::NearestName(wanted, known),
+           "'?");
+    }
+    selected.push_back(static_cast<int>(found - names.begin()));
+  }
+  for (const int index : selected) {
+    if (std::ranges::count(selected, index) > 1) {
+      Fail(Status::kInvalidArgument, name, " has ", Index{index}, " twice");
+    }
+  }
+  return selected;
+}
+
+uint64_t sq_options::Fingerprint(std::string_view name) const {
+  const std::hash<std::string_view> hash_text;
+  uint64_t hash = hash_text(name);
+  for (const int64_t value : Ints(name)) hash = scorequant::Hash(hash, value);
+  for (const double value : Doubles(name)) {
+    hash = scorequant::Hash(hash, std::bit_cast<uint64_t>(value));
+  }
+  for (const std::string& value : Strings(name)) {
+    hash = scorequant::Hash(hash, hash_text(value));
+  }
+  return hash;
+}
+
+uint64_t sq_options::SharedFingerprint() const {
+  uint64_t hash = 0;
+  for (const Value& value : values) {
+    if (!value.spec->per_rank) hash += Fingerprint(value.spec->name);
+  }
+  return hash;
+}

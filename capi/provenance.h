@@ -1,0 +1,15 @@
+// The fields that say where a report's scores came from.
+
+#ifndef SCOREQUANT_CAPI_PROVENANCE_H_
+#define SCOREQUANT_CAPI_PROVENANCE_H_
+
+#include "capi/report.h"
+#include "table/description.h"
+
+namespace scorequant::capi {
+
+void AddProvenanceFields(const Description& description, sq_report& report);
+
+}  // namespace scorequant::capi
+
+#endif  // SCOREQUANT_CAPI_PROVENANCE_H_

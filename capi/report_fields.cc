@@ -1,0 +1,121 @@
+// Building a report.
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "capi/report.h"
+
+namespace {
+
+sq_report::Field& Append(sq_report& report, const char* name, int32_t type,
+                         size_t rows, const char* description) {
+  sq_report::Field& field = report.fields.emplace_back();
+  field.name = name;
+  field.description = description;
+  field.type = type;
+  field.rows = static_cast<int64_t>(rows);
+  return field;
+}
+
+}  // namespace
+
+sq_report::sq_report(const sq_report&) = default;
+sq_report::sq_report(sq_report&&) noexcept = default;
+sq_report& sq_report::operator=(const sq_report&) = default;
+sq_report& sq_report::operator=(sq_report&&) noexcept = default;
+sq_report::~sq_report() = default;
+
+void sq_report::AddInt(const char* name, std::optional<int64_t> value,
+                       const char* description) {
+  Field& field = Append(*this, name, SQ_TYPE_INT, 1, description);
+  field.available = value.has_value();
+  if (value) field.ints = {*value};
+}
+
+void sq_report::AddDouble(const char* name, double value,
+                          const char* description) {
+  Field& field = Append(*this, name, SQ_TYPE_DOUBLE, 1, description);
+  field.available = std::isfinite(value);
+  field.doubles = {value};
+}
+
+void sq_report::AddString(const char* name,
+                          std::optional<std::string_view> value,
+                          const char* description) {
+  Field& field = Append(*this, name, SQ_TYPE_STRING, 1, description);
+  field.available = value.has_value();
+  if (value) field.strings.emplace_back(*value);
+}
+
+void sq_report::AddInts(const char* name, std::span<const int64_t> values,
+                        const char* description) {
+  Append(*this, name, SQ_TYPE_INTS, values.size(), description)
+      .ints.assign(values.begin(), values.end());
+}
+
+void sq_report::AddDoubles(const char* name, std::span<const double> values,
+                           const char* description) {
+  Append(*this, name, SQ_TYPE_DOUBLES, values.size(), description)
+      .doubles.assign(values.begin(), values.end());
+}
+
+void sq_report::AddStrings(const char* name,
+                           std::span<const std::string> values,
+                           const char* description) {
+  Append(*this, name, SQ_TYPE_STRINGS, values.size(), description)
+      .strings.assign(values.begin(), values.end());
+}
+
+void sq_report::AddMatrix(const char* name, const scorequant::Matrix& value,
+                          const char* description) {
+  Field& field = Append(*this, name, SQ_TYPE_MATRIX, value.rows(), description);
+  field.available = !value.empty();
+  field.columns = value.columns();
+  field.doubles.assign(value.values().begin(), value.values().end());
+}
+
+void sq_report::AddReport(const char* name, std::optional<sq_report> value,
+                          const char* description) {
+  Field& field = Append(*this, name, SQ_TYPE_REPORT, 1, description);
+  field.available = value.has_value();
+  if (value) field.reports.push_back(std::move(*value));
+}
+
+void sq_report::AddReports(const char* name, std::vector<sq_report> values,
+                           const char* description) {
+  Field& field =
+      Append(*this, name, SQ_TYPE_REPORTS, values.size(), description);
+  field.reports = std::move(values);
+}
+
+void sq_report::AddIndex(const char* name, std::optional<int64_t> value,
+                         const char* description) {
+  if (value) *value += index_base;
+  AddInt(name, value, description);
+}
+
+void sq_report::AddIndices(const char* name, std::span<const int32_t> values,
+                           const char* description) {
+  Field& field = Append(*this, name, SQ_TYPE_INTS, values.size(), description);
+  for (const int64_t value : values) field.ints.push_back(value + index_base);
+}
+
+void sq_report::AddWarnings(const scorequant::Warnings& warnings) {
+  const auto found = std::ranges::find_if(fields, [](const Field& field) {
+    return std::string_view(field.name) == "warnings";
+  });
+  Field& field = found != fields.end()
+                     ? *found
+                     : Append(*this, "warnings", SQ_TYPE_REPORTS, 0,
+                              "Reasons for doubt, each with a code and a text");
+  for (const scorequant::Warning& warning : warnings) {
+    sq_report& entry = field.reports.emplace_back(index_base);
+    entry.AddString("code", warning.code, "A permanent name for the warning");
+    entry.AddString(
+        "text",
+        scorequant::ResolveIndices(warning.text, index_base, index_base),
+        "What is wrong, and what may help");
+    ++field.rows;
+  }
+}

@@ -1,0 +1,31 @@
+file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.cc capi/*.cc)
+
+# Objects, so that the tests can reach the core that the library hides.
+add_library(scorequant_objects OBJECT ${core_sources})
+target_include_directories(scorequant_objects PUBLIC include src .)
+target_link_libraries(scorequant_objects
+  PUBLIC scorequant_blas hwy::hwy Threads::Threads
+  PRIVATE scorequant_spdlog nlohmann_json::nlohmann_json Boost::headers)
+target_compile_definitions(scorequant_objects PRIVATE
+  SCOREQUANT_VERSION="${PROJECT_VERSION}")
+target_compile_options(scorequant_objects PRIVATE -fno-math-errno)
+
+# Highway compiles a kernel file once for each instruction set.
+file(GLOB simd_sources CONFIGURE_DEPENDS src/*/*_simd.cc)
+set_source_files_properties(${simd_sources} PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(scorequant SHARED)
+add_library(scorequant::scorequant ALIAS scorequant)
+target_link_libraries(scorequant PRIVATE scorequant_objects)
+target_include_directories(scorequant PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_options(scorequant PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/capi/scorequant.map
+  LINKER:--as-needed)
+# The file's version counts releases of the ABI, whose major number stays 1.
+set_target_properties(scorequant PROPERTIES
+  SOVERSION 1
+  VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/capi/scorequant.map)

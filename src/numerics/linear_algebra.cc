@@ -1,0 +1,174 @@
+#include "numerics/linear_algebra.h"
+
+#include <cblas.h>
+#define LAPACK_COMPLEX_CUSTOM
+#define lapack_complex_float float
+#define lapack_complex_double double
+#include <lapacke.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "numerics/error.h"
+
+#ifdef SCOREQUANT_STATIC_BLAS
+// The linker sends the hidden OpenBLAS here to ask for its thread count, so it
+// starts no threads when the library is loaded.
+extern "C" int __wrap_openblas_num_threads_env() { return 1; }
+#endif
+
+namespace scorequant {
+namespace {
+
+// LAPACK is called by columns, so its upper triangle is our lower one.
+constexpr char kOurLower = 'U';
+
+void MirrorLower(Matrix& a) {
+  for (int i = 0; i < a.rows(); ++i) {
+    for (int j = 0; j < i; ++j) a(j, i) = a(i, j);
+  }
+}
+
+}  // namespace
+
+void PrepareBlas() {
+  [[maybe_unused]] static const bool prepared = [] {
+#ifdef SCOREQUANT_STATIC_BLAS
+    openblas_set_num_threads(1);
+#endif
+    return Cholesky(Matrix::Identity(2)).has_value();
+  }();
+}
+
+std::string BlasDescription() {
+#ifdef SCOREQUANT_STATIC_BLAS
+  return Text("static OpenBLAS, ", openblas_get_corename(), " kernels");
+#else
+  return "shared";
+#endif
+}
+
+Matrix Transpose(const Matrix& a) {
+  Matrix transposed(a.columns(), a.rows());
+  for (int i = 0; i < a.rows(); ++i) {
+    for (int j = 0; j < a.columns(); ++j) transposed(j, i) = a(i, j);
+  }
+  return transposed;
+}
+
+Matrix Product(const Matrix& a, const Matrix& b) {
+  if (a.columns() != b.rows()) {
+    Fail(Status::kInternalError, "matrix shapes disagree in a product");
+  }
+  Matrix product(a.rows(), b.columns());
+  if (a.empty() || b.empty()) return product;
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, a.rows(), b.columns(),
+              a.columns(), 1, a.values().data(), a.columns(), b.values().data(),
+              b.columns(), 0, product.values().data(), b.columns());
+  return product;
+}
+
+Matrix Sum(const Matrix& a, const Matrix& b, double factor) {
+  Matrix sum = a;
+  AddScaled(factor, b.values(), sum.values());
+  return sum;
+}
+
+Matrix Congruence(const Matrix& a, const Matrix& t) {
+  Matrix result = Product(Transpose(t), Product(a, t));
+  MirrorLower(result);
+  return result;
+}
+
+Matrix Submatrix(const Matrix& a, std::span<const int> indices) {
+  const int size = static_cast<int>(indices.size());
+  Matrix part(size, size);
+  for (int i = 0; i < size; ++i) {
+    for (int j = 0; j < size; ++j) part(i, j) = a(indices[i], indices[j]);
+  }
+  return part;
+}
+
+Matrix Block(const Matrix& a, int first_row, int first_column, int rows,
+             int columns) {
+  Matrix part(rows, columns);
+  for (int i = 0; i < rows; ++i) {
+    std::ranges::copy(a.row(first_row + i).subspan(first_column, columns),
+                      part.row(i).begin());
+  }
+  return part;
+}
+
+void AddCrossProducts(const double* a, const double* b, int count, int columns,
+                      std::span<double> sums) {
+  if (count == 0 || columns == 0) return;
+  cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, columns, columns, count,
+              1, a, columns, b, columns, 1, sums.data(), columns);
+}
+
+Matrix WeightedGram(const Matrix& rows, std::span<const double> weights) {
+  Matrix weighted(rows.rows(), rows.columns());
+  for (int b = 0; b < rows.rows(); ++b) {
+    AddScaled(weights[b], rows.row(b), weighted.row(b));
+  }
+  Matrix gram(rows.columns(), rows.columns());
+  AddCrossProducts(rows.values().data(), weighted.values().data(), rows.rows(),
+                   rows.columns(), gram.values());
+  MirrorLower(gram);
+  return gram;
+}
+
+Eigensystem SymmetricEigen(const Matrix& a) {
+  const int size = a.rows();
+  if (!AllFinite(a.values())) {
+    Fail(Status::kRefused, "an information matrix overflows a double");
+  }
+  Eigensystem system{std::vector<double>(size), a};
+  if (size == 0) return system;
+  std::vector<double> work(static_cast<size_t>(size) * 66);
+  if (LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', kOurLower, size,
+                         system.vectors.values().data(), size,
+                         system.values.data(), work.data(),
+                         static_cast<int>(work.size())) != 0) {
+    Fail(Status::kInternalError, "an eigendecomposition did not converge");
+  }
+  system.vectors = Transpose(system.vectors);
+  return system;
+}
+
+std::optional<Matrix> Cholesky(const Matrix& a) {
+  Matrix lower = a;
+  if (a.empty()) return lower;
+  if (!AllFinite(a.values()) ||
+      LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, kOurLower, a.rows(),
+                          lower.values().data(), a.rows()) != 0) {
+    return std::nullopt;
+  }
+  for (int i = 0; i < a.rows(); ++i) {
+    std::ranges::fill(lower.row(i).subspan(i + 1), 0.0);
+  }
+  return lower;
+}
+
+Matrix InverseOfLower(const Matrix& lower) {
+  Matrix inverse = lower;
+  if (!lower.empty() &&
+      LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, kOurLower, 'N', lower.rows(),
+                          inverse.values().data(), lower.rows()) != 0) {
+    Fail(Status::kInternalError, "a triangular factor is singular");
+  }
+  return inverse;
+}
+
+std::optional<Matrix> InverseOfDefinite(const Matrix& a) {
+  const std::optional<Matrix> lower = Cholesky(a);
+  if (!lower) return std::nullopt;
+  return WeightedGram(InverseOfLower(*lower),
+                      std::vector<double>(a.rows(), 1.0));
+}
+
+bool AllFinite(std::span<const double> values) {
+  return std::ranges::all_of(values, [](double x) { return std::isfinite(x); });
+}
+
+}  // namespace scorequant

@@ -1,0 +1,52 @@
+// The prediction kernel. Every SIMD target gives exactly the answer that
+// AffineRule defines.
+
+#ifndef SCOREQUANT_RULE_PREDICT_H_
+#define SCOREQUANT_RULE_PREDICT_H_
+
+#include <cstdint>
+#include <string>
+
+#include "numerics/buffer.h"
+#include "numerics/context.h"
+#include "numerics/matrix.h"
+#include "rule/rule.h"
+
+namespace scorequant {
+
+// One thread's means to apply a rule, a block of rows at a time.
+class RuleScanner {
+ public:
+  static constexpr int kBlockRows = 256;
+
+  explicit RuleScanner(const AffineRule& rule)
+      : rule_(rule), columns_(int64_t{kBlockRows} * rule.columns()) {}
+
+  // Takes at most kBlockRows rows. Returns false if an s - a is not finite.
+  template <typename T>
+  bool Load(Strided<const T> scores, RowRange range);
+
+  // Each output has room for kBlockRows. `margins` gets the runner-up's t less
+  // the winner's, and `best` the winner's t; both may be null together.
+  void Scan(int32_t* labels, double* best = nullptr,
+            double* margins = nullptr) const;
+
+ private:
+  const AffineRule& rule_;
+  Buffer<double> columns_;  // s_j - a_j, column by column.
+  int count_ = 0;
+};
+
+// Writes first_label + bin for each row. Fails on a score that is not finite,
+// naming its column from `description`.
+template <typename T>
+void Predict(Context& context, const AffineRule& rule, Strided<const T> scores,
+             int32_t* labels, int32_t first_label = 0,
+             const Description& description = {});
+
+// The instruction set that the kernels run on.
+std::string SimdTarget();
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_RULE_PREDICT_H_

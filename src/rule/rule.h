@@ -1,0 +1,42 @@
+// The one kind of rule that every solver ends in.
+
+#ifndef SCOREQUANT_RULE_RULE_H_
+#define SCOREQUANT_RULE_RULE_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "information/criterion.h"
+#include "numerics/matrix.h"
+#include "table/description.h"
+
+namespace scorequant {
+
+// Start from t_b = h_b and, for ascending j, take t_b = fma(g_bj, s_j - a_j,
+// t_b). The bin is the smallest t_b, the lowest on a tie.
+struct AffineRule {
+  bool operator==(const AffineRule&) const = default;
+
+  int n_bins() const { return slopes.rows(); }
+  int columns() const { return slopes.columns(); }
+
+  std::vector<double> anchor;   // a, which serves rounding only.
+  Matrix slopes;                // g, one row per bin.
+  std::vector<double> offsets;  // h
+};
+
+struct Rule {
+  bool operator==(const Rule&) const = default;
+
+  AffineRule affine;
+  Description description;  // Of the table that it was fitted on.
+  CriterionKind criterion = CriterionKind::kD;
+  std::vector<int> interest;
+  int64_t training_rows = 0;          // Census::weighted_rows
+  uint64_t training_fingerprint = 0;  // Census::fingerprint
+};
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_RULE_RULE_H_

@@ -1,0 +1,212 @@
+#include "table/bin_sums.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "numerics/dimension.h"
+#include "numerics/linear_algebra.h"
+
+namespace scorequant {
+namespace {
+
+// Rows whose residuals are multiplied in one BLAS call.
+constexpr int kProductRows = 256;
+
+// The first pass gives the weights and the origins.
+void SumWeights(Context& context, const Table& table, const auto& bin_of,
+                const auto& weight_of, BinSums& sums) {
+  enum { kCount, kWeight, kAbsolute, kSquared, kScore };
+  const int width = kScore + table.columns();
+  const double* scale = table.scaling().columns.data();
+  const std::vector<double> totals = context.SumOverRows(
+      table.rows(), int64_t{sums.n_bins()} * width,
+      [&](RowRange range, std::span<double> chunk) {
+        WithDimension(table.columns(), [&](auto d) {
+          for (int64_t i = range.begin; i < range.end; ++i) {
+            if (table.weight(i) == 0) continue;
+            const double w = weight_of(i);
+            const double* score = table.row(i).data();
+            double* __restrict bin = chunk.data() + bin_of(i) * (kScore + d);
+            bin[kCount] += 1;
+            bin[kWeight] += w;
+            bin[kAbsolute] += std::abs(w);
+            bin[kSquared] += table.SquaredWeight(w);
+            for (int j = 0; j < d; ++j) {
+              bin[kScore + j] += std::abs(w) * (score[j] * scale[j]);
+            }
+          }
+        });
+      });
+  for (int b = 0; b < sums.n_bins(); ++b) {
+    const double* bin = totals.data() + int64_t{b} * width;
+    sums.counts.push_back(static_cast<int64_t>(bin[kCount]));
+    sums.weights.push_back(bin[kWeight]);
+    sums.absolute_weights.push_back(bin[kAbsolute]);
+    sums.squared_weights.push_back(bin[kSquared]);
+    if (bin[kAbsolute] == 0) continue;
+    for (int j = 0; j < table.columns(); ++j) {
+      sums.origins(b, j) = bin[kScore + j] / bin[kAbsolute];
+    }
+  }
+}
+
+// The second gives the moments about those origins.
+void SumResiduals(Context& context, const Table& table, const auto& bin_of,
+                  const auto& weight_of, BinSums& sums) {
+  const int columns = table.columns();
+  const int64_t first_width = int64_t{sums.n_bins()} * columns;
+  const double* scale = table.scaling().columns.data();
+  const std::vector<double> totals = context.SumOverRows(
+      table.rows(), first_width + columns * columns,
+      [&](RowRange range, std::span<double> chunk) {
+        Buffer<double> residuals(kProductRows * columns);
+        Buffer<double> weighted(kProductRows * columns);
+        WithDimension(columns, [&](auto d) {
+          for (int64_t i = range.begin; i < range.end;) {
+            int count = 0;
+            for (; i < range.end && count < kProductRows; ++i) {
+              const double w = weight_of(i);
+              if (w == 0) continue;
+              const double* score = table.row(i).data();
+              const double* origin = sums.origins.row(bin_of(i)).data();
+              double* __restrict first = chunk.data() + bin_of(i) * d;
+              double* __restrict r = residuals.data() + count * d;
+              double* __restrict wr = weighted.data() + count * d;
+              for (int j = 0; j < d; ++j) {
+                r[j] = score[j] * scale[j] - origin[j];
+                wr[j] = w * r[j];
+                first[j] += wr[j];
+              }
+              ++count;
+            }
+            AddCrossProducts(residuals.data(), weighted.data(), count, d,
+                             chunk.subspan(first_width));
+          }
+        });
+      });
+  const std::span<const double> all(totals);
+  sums.first_moments = Matrix(sums.n_bins(), columns, all.first(first_width));
+  sums.second_moments = Matrix(columns, columns, all.subspan(first_width));
+}
+
+BinSums SumRows(Context& context, const Table& table, int n_bins,
+                const auto& bin_of, const auto& weight_of) {
+  BinSums sums;
+  sums.scaling = table.scaling();
+  sums.origins = Matrix(n_bins, table.columns());
+  SumWeights(context, table, bin_of, weight_of, sums);
+  SumResiduals(context, table, bin_of, weight_of, sums);
+  return sums;
+}
+
+void Rescale(const Scaling& target, BinSums& sums) {
+  Scaling change;
+  change.weight = target.weight / sums.scaling.weight;
+  for (int j = 0; j < sums.columns(); ++j) {
+    change.columns.push_back(target.columns[j] / sums.scaling.columns[j]);
+  }
+  for (int b = 0; b < sums.n_bins(); ++b) {
+    sums.weights[b] *= change.weight;
+    sums.absolute_weights[b] *= change.weight;
+    sums.squared_weights[b] *= change.weight * change.weight;
+    for (int j = 0; j < sums.columns(); ++j) {
+      sums.origins(b, j) *= change.columns[j];
+      sums.first_moments(b, j) *= change.weight * change.columns[j];
+    }
+  }
+  for (int i = 0; i < sums.columns(); ++i) {
+    for (int j = 0; j < sums.columns(); ++j) {
+      sums.second_moments(i, j) *=
+          change.weight * change.columns[i] * change.columns[j];
+    }
+  }
+  sums.scaling = target;
+}
+
+// With e = old origin - new origin: m' = m + W e and Q' = Q + m e' + e m'.
+void MoveOrigins(const Matrix& origins, BinSums& sums) {
+  const Matrix shift = Sum(sums.origins, origins, -1);
+  AddCrossProducts(sums.first_moments.values().data(), shift.values().data(),
+                   sums.n_bins(), sums.columns(), sums.second_moments.values());
+  for (int b = 0; b < sums.n_bins(); ++b) {
+    AddScaled(sums.weights[b], shift.row(b), sums.first_moments.row(b));
+  }
+  AddCrossProducts(shift.values().data(), sums.first_moments.values().data(),
+                   sums.n_bins(), sums.columns(), sums.second_moments.values());
+  sums.origins = origins;
+}
+
+}  // namespace
+
+Matrix BinSums::Means() const {
+  Matrix means(n_bins(), columns());
+  for (int b = 0; b < n_bins(); ++b) {
+    if (weights[b] == 0) continue;
+    for (int j = 0; j < columns(); ++j) {
+      means(b, j) = origins(b, j) + first_moments(b, j) / weights[b];
+    }
+  }
+  return means;
+}
+
+Matrix BinSums::Scatter() const {
+  Matrix offsets(n_bins(), columns());
+  for (int b = 0; b < n_bins(); ++b) {
+    if (weights[b] == 0) continue;
+    for (int j = 0; j < columns(); ++j) {
+      offsets(b, j) = first_moments(b, j) / weights[b];
+    }
+  }
+  Matrix scatter = Sum(second_moments, WeightedGram(offsets, weights), -1);
+  for (int i = 0; i < columns(); ++i) {
+    for (int j = 0; j < i; ++j) scatter(j, i) = scatter(i, j);
+  }
+  return scatter;
+}
+
+double BinSums::EffectiveRows(int bin) const {
+  if (squared_weights[bin] == 0) return 0;
+  return weights[bin] / squared_weights[bin] * weights[bin];
+}
+
+void BinSums::Merge(BinSums other) {
+  const Scaling common = Scaling::Common(scaling, other.scaling);
+  Rescale(common, *this);
+  Rescale(common, other);
+  Matrix merged = origins;
+  for (int b = 0; b < n_bins(); ++b) {
+    if (other.absolute_weights[b] == 0) continue;
+    const double share = other.absolute_weights[b] /
+                         (absolute_weights[b] + other.absolute_weights[b]);
+    for (int j = 0; j < columns(); ++j) {
+      merged(b, j) += share * (other.origins(b, j) - origins(b, j));
+    }
+  }
+  MoveOrigins(merged, *this);
+  MoveOrigins(merged, other);
+  for (int b = 0; b < n_bins(); ++b) counts[b] += other.counts[b];
+  AddScaled(1, other.weights, weights);
+  AddScaled(1, other.absolute_weights, absolute_weights);
+  AddScaled(1, other.squared_weights, squared_weights);
+  first_moments = Sum(first_moments, other.first_moments);
+  second_moments = Sum(second_moments, other.second_moments);
+}
+
+BinSums SumBins(Context& context, const Table& table, const Labels& labels) {
+  return SumRows(
+      context, table, labels.n_bins(),
+      [labels](int64_t i) { return labels[i]; },
+      [&](int64_t i) { return table.scaled_weight(i); });
+}
+
+BinSums SumTable(Context& context, const Table& table, Weighting weighting) {
+  const bool absolute = weighting == Weighting::kAbsolute;
+  return SumRows(
+      context, table, 1, [](int64_t) { return 0; },
+      [&](int64_t i) {
+        const double w = table.scaled_weight(i);
+        return absolute ? std::abs(w) : w;
+      });
+}
+
+}  // namespace scorequant

@@ -1,0 +1,59 @@
+#include "table/description.h"
+
+#include "numerics/error.h"
+
+namespace scorequant {
+namespace {
+
+void CheckCount(int64_t count, int64_t limit, std::string_view what) {
+  if (count < 1) {
+    Fail(Status::kInvalidArgument, "the number of ", what,
+         " must be at least 1, but is ", count);
+  }
+  if (count > limit) {
+    Fail(Status::kLimitExceeded, count, " ", what, " are past the limit of ",
+         limit);
+  }
+}
+
+}  // namespace
+
+bool Description::exact() const {
+  return provenance == Provenance::kExact ||
+         provenance == Provenance::kAutodiff;
+}
+
+std::string_view Description::information_kind() const {
+  return exact() ? "exact_fisher" : "supplied_score_surrogate";
+}
+
+std::string Description::ColumnLabel(int column) const {
+  std::string label = Text("column ", Index{column});
+  if (!column_names.empty()) label += Text(" ('", column_names[column], "')");
+  return label;
+}
+
+void CheckNames(std::span<const std::string> names, int64_t count,
+                std::string_view what) {
+  if (!names.empty() && std::ssize(names) != count) {
+    Fail(Status::kInvalidArgument, what, " has ",
+         Counted(std::ssize(names), "name"), " but needs ", count);
+  }
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    if (name->find_first_not_of(" \t") == std::string::npos) {
+      Fail(Status::kInvalidArgument, what, ": name ",
+           Index{name - names.begin()}, " is blank");
+    }
+    if (std::find(names.begin(), name, *name) != name) {
+      Fail(Status::kInvalidArgument, what, ": '", *name, "' appears twice");
+    }
+  }
+}
+
+void CheckColumnCount(int64_t columns) {
+  CheckCount(columns, kMaxColumns, "columns");
+}
+
+void CheckBinCount(int64_t bins) { CheckCount(bins, kMaxBins, "bins"); }
+
+}  // namespace scorequant

@@ -1,0 +1,196 @@
+#include "table/table.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "numerics/dimension.h"
+#include "numerics/error.h"
+#include "numerics/linear_algebra.h"
+#include "numerics/random.h"
+
+namespace scorequant {
+namespace {
+
+// Adding zero makes -0 and +0 the same bits.
+uint64_t Bits(double value) { return std::bit_cast<uint64_t>(value + 0.0); }
+
+// Checks a chunk and counts it. `largest` has the largest magnitude in each
+// column of the weighted rows, and then that of the weights.
+Census SurveyChunk(const Table& table, auto d, RowRange range,
+                   std::span<double> largest) {
+  const Description& description = table.description();
+  const bool counts = description.weight_kind == WeightKind::kFrequency;
+  std::array<double, kMaxColumns> largest_score{};
+  double largest_weight = 0;
+  Census census{.rows = range.size()};
+  for (int64_t i = range.begin; i < range.end; ++i) {
+    const double* score = table.row(i).data();
+    for (int j = 0; j < d; ++j) {
+      if (!std::isfinite(score[j])) FailOnScore(i, j, score[j], description);
+    }
+    const double weight = table.weight(i);
+    if (counts || !(weight > 0 && weight < kInfinity)) {
+      CheckWeight(i, weight, description.weight_kind);
+      if (weight == 0) continue;
+      census.negative_rows += weight < 0 ? 1 : 0;
+    }
+    uint64_t key = 0;
+    for (int j = 0; j < d; ++j) {
+      largest_score[j] = std::max(largest_score[j], std::abs(score[j]));
+      key = std::rotl(key, 29) * 0xff51afd7ed558ccdU + Bits(score[j]);
+    }
+    largest_weight = std::max(largest_weight, std::abs(weight));
+    ++census.weighted_rows;
+    census.fingerprint += Hash(key, 0);
+  }
+  for (int j = 0; j < d; ++j) {
+    largest[j] = std::max(largest[j], largest_score[j]);
+  }
+  largest[d] = std::max(largest[d], largest_weight);
+  return census;
+}
+
+uint64_t Signature(int columns, const Description& description) {
+  std::string text =
+      Text(columns, NameOf(description.provenance), NameOf(description.model),
+           NameOf(description.weight_kind), description.transform ? "+" : "-");
+  for (const std::string& name : description.column_names) text += "\n" + name;
+  for (const std::string& name : description.class_names) text += "\t" + name;
+  return std::hash<std::string>()(text);
+}
+
+}  // namespace
+
+template <typename T>
+Rows AllocateRows(int64_t count, int64_t columns, const T* weights) {
+  CheckColumnCount(columns);
+  if (count > INT64_MAX / (columns * int64_t{sizeof(double)})) {
+    Fail(Status::kLimitExceeded, "the size of ", count, " rows of ",
+         Counted(columns, "column"), " overflows");
+  }
+  PrepareBlas();
+  Rows rows;
+  rows.count = count;
+  rows.columns = static_cast<int>(columns);
+  rows.scores = Buffer<double>(count * columns);
+  if (weights != nullptr) {
+    rows.weights = Buffer<double>(count);
+    std::copy_n(weights, count, rows.weights.data());
+  }
+  return rows;
+}
+
+template <typename T>
+Rows CopyRows(Context& context, Strided<const T> scores, const T* weights) {
+  Rows rows = AllocateRows(scores.rows, scores.columns, weights);
+  context.ForEachChunk(rows.count, [&](RowRange range, int) {
+    WithDimension(rows.columns, [&](auto d) {
+      double* copy = rows.scores.data() + range.begin * d;
+      for (int64_t i = range.begin; i < range.end; ++i) {
+        for (int j = 0; j < d; ++j) *copy++ = scores(i, j);
+      }
+    });
+  });
+  return rows;
+}
+
+template Rows AllocateRows(int64_t, int64_t, const double*);
+template Rows CopyRows(Context&, Strided<const double>, const double*);
+template Rows CopyRows(Context&, Strided<const float>, const float*);
+
+void Census::Add(const Census& other) {
+  rows += other.rows;
+  weighted_rows += other.weighted_rows;
+  negative_rows += other.negative_rows;
+  fingerprint += other.fingerprint;
+}
+
+Table::Table(Context& context, Rows rows, Description description,
+             Extent extent)
+    : rows_(std::move(rows)), description_(std::move(description)) {
+  CheckNames(description_.column_names, columns(), "column_names");
+  context.ranks().RequireSame(Signature(columns(), description_),
+                              "the table's columns, names or provenance");
+  Survey(context);
+  CountClasses(context);
+  if (extent == Extent::kBatch) return;
+  if (census_.rows == 0) Fail(Status::kInvalidData, "the table has no rows");
+  if (census_.weighted_rows == 0) {
+    Fail(Status::kInvalidData, "all weights are zero");
+  }
+}
+
+void Table::Survey(Context& context) {
+  std::vector<Census> counted(context.threads());
+  Matrix largest(context.threads(), columns() + 1);
+  context.ForEachChunk(rows(), [&](RowRange range, int worker) {
+    WithDimension(columns(), [&](auto d) {
+      counted[worker].Add(SurveyChunk(*this, d, range, largest.row(worker)));
+    });
+  });
+  for (int worker = 1; worker < context.threads(); ++worker) {
+    counted[0].Add(counted[worker]);
+    for (int j = 0; j <= columns(); ++j) {
+      largest(0, j) = std::max(largest(0, j), largest(worker, j));
+    }
+  }
+  for (const Census& part : context.ranks().GatherOne(counted[0])) {
+    census_.Add(part);
+  }
+  context.ranks().Max(largest.row(0));
+  scaling_ = Scaling::FromLargest(largest.row(0).first(columns()),
+                                  largest(0, columns()));
+}
+
+void Table::CountClasses(Context& context) {
+  const int64_t named = std::ssize(description_.class_names);
+  if (named > kMaxClasses) {
+    Fail(Status::kLimitExceeded, named, " classes are past the limit of ",
+         kMaxClasses);
+  }
+  CheckNames(description_.class_names, named, "class_names");
+  const int64_t limit = named > 0 ? named : kMaxClasses;
+  auto count = static_cast<double>(named);
+  for (int64_t i = 0; i < rows_.classes.size(); ++i) {
+    if (row_class(i) < 0 || row_class(i) >= limit) {
+      Fail(Status::kInvalidData, "row ", Row{i}, " has class ",
+           Index{row_class(i)}, ", outside ", Index{0}, " to ",
+           Index{limit - 1});
+    }
+    count = std::max(count, row_class(i) + 1.0);
+  }
+  context.ranks().Max({&count, 1});
+  n_classes_ = static_cast<int>(count);
+  if (n_classes_ > 0 && rows_.classes.size() != rows()) {
+    Fail(Status::kInvalidArgument, "classes has ",
+         Counted(rows_.classes.size(), "value"), " for ",
+         Counted(rows(), "row"));
+  }
+}
+
+void FailOnScore(int64_t row, int column, double value,
+                 const Description& description) {
+  Fail(Status::kInvalidData, "row ", Row{row}, ", ",
+       description.ColumnLabel(column), ": the score is not finite (",
+       std::isnan(value) ? "missing or NaN" : "infinite", ")");
+}
+
+void CheckWeight(int64_t row, double weight, WeightKind kind) {
+  if (!std::isfinite(weight)) {
+    Fail(Status::kInvalidData, "row ", Row{row}, ": the weight is not finite (",
+         std::isnan(weight) ? "missing or NaN" : "infinite", ")");
+  }
+  if (weight < 0 && kind != WeightKind::kSigned) {
+    Fail(Status::kInvalidData, "row ", Row{row}, ": the weight ", weight,
+         " is negative; if that is meant, set weight_kind to signed");
+  }
+  if (kind == WeightKind::kFrequency && weight != std::floor(weight)) {
+    Fail(Status::kInvalidData, "row ", Row{row}, ": the weight ", weight,
+         " is not a whole number, as weight_kind frequency requires");
+  }
+}
+
+}  // namespace scorequant

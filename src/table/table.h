@@ -1,0 +1,103 @@
+// Weighted scores, checked once and never changed.
+
+#ifndef SCOREQUANT_TABLE_TABLE_H_
+#define SCOREQUANT_TABLE_TABLE_H_
+
+#include <cstdint>
+#include <span>
+
+#include "numerics/buffer.h"
+#include "numerics/context.h"
+#include "numerics/matrix.h"
+#include "table/description.h"
+#include "table/scaling.h"
+
+namespace scorequant {
+
+struct Rows {
+  int64_t count = 0;
+  int columns = 0;
+  Buffer<double> scores;    // By row.
+  Buffer<double> weights;   // Empty if all are 1.
+  Buffer<int32_t> classes;  // Empty without classes.
+};
+
+// Allocates the scores and copies `weights`, which may be null.
+template <typename T>
+Rows AllocateRows(int64_t count, int64_t columns, const T* weights);
+
+template <typename T>
+Rows CopyRows(Context& context, Strided<const T> scores, const T* weights);
+
+// Totals over the rows of every rank, or of every batch.
+struct Census {
+  bool operator==(const Census&) const = default;
+  void Add(const Census& other);
+
+  int64_t rows = 0;
+  int64_t weighted_rows = 0;  // Those whose weight is not zero.
+  int64_t negative_rows = 0;
+  // A sum of hashes of the weighted rows: their order does not matter.
+  uint64_t fingerprint = 0;
+};
+
+class Table {
+ public:
+  // A batch is one part of a sample, so it may carry no weight at all.
+  enum class Extent { kWholeSample, kBatch };
+
+  // Collective. Fails on the first bad row.
+  Table(Context& context, Rows rows, Description description,
+        Extent extent = Extent::kWholeSample);
+
+  // The rows that this rank holds.
+  int64_t rows() const { return rows_.count; }
+  int columns() const { return rows_.columns; }
+  std::span<const double> row(int64_t i) const {
+    return {rows_.scores.data() + i * columns(),
+            static_cast<size_t>(columns())};
+  }
+  Strided<const double> scores() const {
+    return {rows_.scores.data(), rows(), columns(), columns(), 1};
+  }
+  double weight(int64_t i) const {
+    return rows_.weights.empty() ? 1.0 : rows_.weights[i];
+  }
+  double scaled_weight(int64_t i) const { return weight(i) * scaling_.weight; }
+
+  // What a row of scaled weight w adds to the variance of a sum of weights:
+  // w^2, or for frequencies the sum of that over its unit copies.
+  double SquaredWeight(double w) const {
+    const bool copies = description_.weight_kind == WeightKind::kFrequency;
+    return w * (copies ? scaling_.weight : w);
+  }
+
+  int n_classes() const { return n_classes_; }  // 0 without classes.
+  int row_class(int64_t i) const { return rows_.classes[i]; }
+
+  // These three are the same on every rank.
+  const Description& description() const { return description_; }
+  const Scaling& scaling() const { return scaling_; }
+  const Census& census() const { return census_; }
+
+ private:
+  void Survey(Context& context);
+  void CountClasses(Context& context);
+
+  Rows rows_;
+  Description description_;
+  Scaling scaling_;
+  Census census_;
+  int n_classes_ = 0;
+};
+
+// Names the row and the column of a score that is not finite.
+[[noreturn]] void FailOnScore(int64_t row, int column, double value,
+                              const Description& description);
+
+// Fails unless the weight is finite and suits its kind.
+void CheckWeight(int64_t row, double weight, WeightKind kind);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_TABLE_TABLE_H_
