@@ -1,18 +1,30 @@
 #include "capi/information.h"
 
+#include "capi/bracket.h"
+#include "capi/closure.h"
 #include "capi/information_fields.h"
 #include "information/information.h"
-#include "table/bin_sums.h"
 
 namespace scorequant::capi {
 
 sq_report InformationReport(Call& call, const Labels& labels,
                             const Criterion& criterion) {
-  const Description& description = call.table().description();
-  const BinSums sums = SumBins(call.context(), call.table(), labels);
+  const Table& table = call.table();
+  const BinSums sums = SumBins(call.context(), table, labels);
+  return InformationReport(call, sums, SumClosure(call.context(), table),
+                           criterion, table.description());
+}
+
+sq_report InformationReport(Call& call, const BinSums& sums,
+                            const ClosureSums& closure,
+                            const Criterion& criterion,
+                            const Description& description) {
+  const Information information =
+      ComputeInformation(sums, criterion, description.model);
   sq_report report = call.NewReport();
-  AddInformationFields(ComputeInformation(sums, criterion, description.model),
-                       criterion, description, report);
+  AddInformationFields(information, criterion, description, report);
+  AddClosureFields(closure, description, report);
+  AddBracketFields(call.options(), information, report);
   return report;
 }
 
