@@ -1,0 +1,124 @@
+#include "partition/scalar_dp.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include "numerics/error.h"
+#include "partition/scalar_atoms.h"
+#include "partition/scalar_penalty.h"
+#include "partition/scalar_refinement.h"
+
+namespace scorequant {
+namespace {
+
+Cuts FreeCuts(Monitor& monitor, Atoms atoms, int n_bins) {
+  std::optional<Cuts> cuts = CutsByPenalty(monitor, atoms, {}, n_bins);
+  if (!cuts) {
+    Fail(Status::kInvalidArgument, "cannot fill ", Counted(n_bins, "bin"),
+         " with only ", Counted(std::ssize(atoms), "distinct row"));
+  }
+  return *cuts;
+}
+
+Intervals IntervalsAt(Atoms atoms, const Cuts& cuts) {
+  Intervals intervals;
+  for (size_t b = 1; b < cuts.size(); ++b) {
+    intervals.lowest.push_back(atoms[cuts[b - 1]].value);
+    intervals.highest.push_back(atoms[cuts[b] - 1].value);
+  }
+  intervals.scatter = Scatter(atoms, cuts);
+  return intervals;
+}
+
+bool ClearlyMeet(std::span<const Occupancy> atoms, const Cuts& cuts,
+                 const Floors& floors) {
+  for (size_t b = 1; b < cuts.size(); ++b) {
+    Occupancy bin;
+    double net_debit = 0;
+    for (int i = cuts[b - 1]; i < cuts[b]; ++i) {
+      bin += atoms[i];
+      net_debit += std::max(-atoms[i].net_weight, 0.0);
+    }
+    bin.net_weight -= kCancelledShare * net_debit;
+    if (!floors.MetBy(bin)) return false;
+  }
+  return true;
+}
+
+// For each cut, the first one at which a bin from it meets floors on rows and
+// on weights that are not negative.
+std::vector<int> ShortestBins(std::span<const Occupancy> atoms,
+                              const Floors& floors) {
+  // Weight beyond the floor changes nothing, and would take the sum's digits.
+  const auto capped = [&](int i) {
+    return std::min(atoms[i].weight, floors.weight);
+  };
+  const int size = static_cast<int>(atoms.size());
+  std::vector<int> shortest(size, size + 1);
+  double rows = 0;
+  long double weight = 0;
+  for (int begin = 0, end = 0; begin < size; ++begin) {
+    while (end == begin ||
+           !floors.MetBy({rows, static_cast<double>(weight), 0, 1})) {
+      if (end == size) return shortest;
+      rows += atoms[end].rows;
+      weight += capped(end++);
+    }
+    shortest[begin] = end;
+    rows -= atoms[begin].rows;
+    weight -= capped(begin);
+  }
+  return shortest;
+}
+
+[[noreturn]] void FailInfeasible(const Floors& floors, bool has_negative,
+                                 int n_bins) {
+  std::string demands;
+  const auto add = [&](bool applies, const char* demand) {
+    if (applies) demands += Text(demands.empty() ? "" : " and ", demand);
+  };
+  add(floors.rows > 0, "min_bin_rows");
+  add(floors.weight > 0, "min_bin_weight");
+  add(floors.effective_rows > 0, "min_bin_effective_rows");
+  add(has_negative, "a positive sum of signed weights");
+  Fail(Status::kInfeasible, "infeasible: no split of the scores into ",
+       Counted(n_bins, "interval"), " gives every bin ", demands);
+}
+
+}  // namespace
+
+Intervals BestIntervals(Context& context, std::span<const double> values,
+                        std::span<const double> weights, int n_bins) {
+  const SortedAtoms sorted(context, values, weights, {});
+  return IntervalsAt(sorted.atoms(),
+                     FreeCuts(context.monitor(), sorted.atoms(), n_bins));
+}
+
+Intervals BestIntervals(Context& context, std::span<const double> values,
+                        std::span<const double> weights,
+                        const std::function<Occupancy(int64_t row)>& occupancy,
+                        const Floors& floors, int n_bins) {
+  const SortedAtoms sorted(context, values, weights, occupancy);
+  const Atoms atoms = sorted.atoms();
+  const std::span<const Occupancy> occupancies = sorted.occupancies();
+  Monitor& monitor = context.monitor();
+  const Cuts free_cuts = FreeCuts(monitor, atoms, n_bins);
+  if (ClearlyMeet(occupancies, free_cuts, floors)) {
+    return IntervalsAt(atoms, free_cuts);
+  }
+
+  const bool has_negative =
+      std::ranges::any_of(occupancies, [](const Occupancy& atom) {
+        return atom.weight < 0 || atom.net_weight <= 0;
+      });
+  const std::optional<Cuts> cuts =
+      has_negative || floors.effective_rows > 0
+          ? CutsByRefinement(monitor, atoms, occupancies, floors, n_bins)
+          : CutsByPenalty(monitor, atoms, ShortestBins(occupancies, floors),
+                          n_bins);
+  if (!cuts) FailInfeasible(floors, has_negative, n_bins);
+  return IntervalsAt(atoms, *cuts);
+}
+
+}  // namespace scorequant
