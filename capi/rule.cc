@@ -1,0 +1,151 @@
+#include "capi/rule.h"
+
+#include <string_view>
+
+#include "capi/call.h"
+#include "capi/provenance.h"
+#include "rule/export_c.h"
+#include "rule/predict.h"
+#include "rule/rule_fields.h"
+#include "rule/rule_file.h"
+
+namespace scorequant::capi {
+namespace {
+
+static_assert(kMaxRuleBytes == SQ_MAX_RULE_BYTES);
+
+Scope RuleScope(const sq_rule* rule, const sq_options* options = nullptr) {
+  return {.options = options,
+          .index_base = rule != nullptr ? rule->index_base : 0};
+}
+
+void CheckPredictedColumns(const Rule& rule, int64_t columns,
+                           const std::vector<std::string>& names) {
+  if (columns != rule.affine.columns()) {
+    Fail(Status::kInvalidArgument, "scores has ", Counted(columns, "column"),
+         " but the rule takes ", rule.affine.columns());
+  }
+  const std::vector<std::string>& own = rule.description.column_names;
+  if (names.empty() || own.empty()) return;
+  CheckNames(names, columns, "column_names");
+  for (int j = 0; j < columns; ++j) {
+    if (names[j] == own[j]) continue;
+    Fail(Status::kInvalidArgument, "column ", Index{j}, " is '", names[j],
+         "' in column_names but '", own[j], "' in the rule");
+  }
+}
+
+template <typename T>
+int32_t PredictRows(const sq_rule* handle, Strided<const T> given,
+                    const sq_options* options, int32_t* labels,
+                    sq_error* error) {
+  return Run(error, RuleScope(handle, options), [&](Call& call) {
+    const Rule& rule = Require(handle, "rule").rule;
+    CheckPredictedColumns(rule, given.columns,
+                          call.options().Strings("column_names"));
+    const auto scores =
+        InputMatrix(given.data, given.rows, given.columns, given.row_stride,
+                    given.column_stride, "scores");
+    Predict(call.context(), rule.affine, scores,
+            OutputArray(labels, given.rows, given.rows, "labels"),
+            call.index_base(), rule.description);
+  });
+}
+
+sq_report RuleReport(const Call& call, const Rule& rule) {
+  sq_report report = call.NewReport();
+  report.AddInt("n_bins", rule.affine.n_bins(), "The number of bins");
+  report.AddInt("n_columns", rule.affine.columns(), "The scores in a row");
+  report.AddString("criterion", NameOf(rule.criterion),
+                   "The criterion that the rule was fitted for");
+  report.AddIndices("interest", rule.interest, "The columns of interest");
+  AddProvenanceFields(rule.description, report);
+  report.AddStrings("class_names", rule.description.class_names,
+                    "The classes' names in the training table, if any");
+  report.AddInt("training_rows", rule.training_rows,
+                "The rows of non-zero weight that the rule was fitted on");
+  report.AddString("training_fingerprint",
+                   FingerprintText(rule.training_fingerprint),
+                   "A hash of those rows' scores, in hexadecimal");
+  report.AddDoubles("anchor", rule.affine.anchor,
+                    "a, which is subtracted from each row of scores");
+  report.AddMatrix("slopes", rule.affine.slopes, "g, one row per bin");
+  report.AddDoubles("offsets", rule.affine.offsets,
+                    "h: a row s goes to the bin of least h + g (s - a)");
+  return report;
+}
+
+}  // namespace
+}  // namespace scorequant::capi
+
+namespace capi = scorequant::capi;
+
+int32_t sq_rule_predict(const sq_rule* rule, const double* scores,
+                        int64_t n_rows, int64_t n_columns, int64_t row_stride,
+                        int64_t column_stride, const sq_options* options,
+                        int32_t* labels, sq_error* error) {
+  return capi::PredictRows<double>(
+      rule, {scores, n_rows, n_columns, row_stride, column_stride}, options,
+      labels, error);
+}
+
+int32_t sq_rule_predict_float(const sq_rule* rule, const float* scores,
+                              int64_t n_rows, int64_t n_columns,
+                              int64_t row_stride, int64_t column_stride,
+                              const sq_options* options, int32_t* labels,
+                              sq_error* error) {
+  return capi::PredictRows<float>(
+      rule, {scores, n_rows, n_columns, row_stride, column_stride}, options,
+      labels, error);
+}
+
+int32_t sq_rule_report(const sq_rule* rule, sq_report** out, sq_error* error) {
+  return capi::Create(out, error, capi::RuleScope(rule), [&](capi::Call& call) {
+    return capi::RuleReport(call, capi::Require(rule, "rule").rule);
+  });
+}
+
+int32_t sq_rule_save(const sq_rule* rule, const char* path, sq_error* error) {
+  return capi::Run(error, capi::RuleScope(rule), [&](capi::Call&) {
+    scorequant::SaveRule(capi::Require(rule, "rule").rule,
+                         &capi::Require(path, "path"));
+  });
+}
+
+int32_t sq_rule_load(const char* path, sq_rule** out, sq_error* error) {
+  return capi::Create(out, error, {}, [&](capi::Call&) {
+    return sq_rule{scorequant::LoadRule(&capi::Require(path, "path"))};
+  });
+}
+
+int32_t sq_rule_to_json(const sq_rule* rule, const char** text,
+                        sq_error* error) {
+  return capi::Run(error, capi::RuleScope(rule), [&](capi::Call&) {
+    capi::Require(text, "text") = nullptr;
+    *text = capi::Require(rule, "rule").json.Get([&] {
+      return scorequant::RuleToJson(rule->rule);
+    });
+  });
+}
+
+int32_t sq_rule_from_json(const char* text, int64_t n_bytes, sq_rule** out,
+                          sq_error* error) {
+  return capi::Create(out, error, {}, [&](capi::Call&) {
+    const auto bytes = capi::InputArray(text, n_bytes, "text");
+    return sq_rule{scorequant::RuleFromJson({bytes.data(), bytes.size()})};
+  });
+}
+
+int32_t sq_rule_export(const sq_rule* rule, const char* name, sq_report** out,
+                       sq_error* error) {
+  return capi::Create(out, error, capi::RuleScope(rule), [&](capi::Call& call) {
+    sq_report report = call.NewReport();
+    report.AddString("source",
+                     scorequant::ExportC(capi::Require(rule, "rule").rule,
+                                         &capi::Require(name, "name")),
+                     "A C header that predicts the rule's bins");
+    return report;
+  });
+}
+
+void sq_rule_destroy(sq_rule* rule) { delete rule; }

@@ -1,0 +1,152 @@
+#include "capi/templates.h"
+
+#include <cmath>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "capi/json.h"
+#include "capi/provenance.h"
+
+namespace scorequant::capi {
+namespace {
+
+// A workspace is nested named values, so it is built as a report.
+
+sq_report Named(std::string_view name) {
+  sq_report object(0);
+  object.AddString("name", name, "");
+  return object;
+}
+
+std::string NormalizationName(const std::string& class_name) {
+  return "mu_" + class_name;
+}
+
+sq_report WorkspaceSample(const TemplateSums& sums, int column,
+                          const std::string& name, const std::string& channel) {
+  std::vector<double> yields;
+  std::vector<double> errors;
+  for (int b = 0; b < sums.n_bins(); ++b) {
+    yields.push_back(sums.weights(b, column));
+    errors.push_back(std::sqrt(sums.squared_weights(b, column)));
+  }
+  sq_report normalization = Named(NormalizationName(name));
+  normalization.AddString("type", "normfactor", "");
+  normalization.AddDouble("data", kNoValue, "");
+  sq_report simulation_error = Named("staterror_" + channel);
+  simulation_error.AddString("type", "staterror", "");
+  simulation_error.AddDoubles("data", errors, "");
+
+  sq_report sample = Named(name);
+  sample.AddDoubles("data", yields, "");
+  sample.AddReports("modifiers", {normalization, simulation_error}, "");
+  return sample;
+}
+
+std::string Workspace(const TemplateSums& sums, const TemplateFit& fit,
+                      const std::vector<std::string>& names, int signal,
+                      const std::string& channel_name) {
+  std::vector<sq_report> samples;
+  samples.reserve(names.size());
+  for (int c = 0; c < sums.n_classes(); ++c) {
+    samples.push_back(WorkspaceSample(sums, c, names[c], channel_name));
+  }
+  sq_report channel = Named(channel_name);
+  channel.AddReports("samples", std::move(samples), "");
+  sq_report observation = Named(channel_name);
+  observation.AddDoubles("data", fit.bin_yields, "");
+  sq_report config(0);
+  config.AddString("poi", NormalizationName(names[signal]), "");
+  config.AddReports("parameters", {}, "");
+  sq_report measurement = Named("measurement");
+  measurement.AddReport("config", std::move(config), "");
+
+  sq_report workspace(0);
+  workspace.AddReports("channels", {channel}, "");
+  workspace.AddReports("observations", {observation}, "");
+  workspace.AddReports("measurements", {measurement}, "");
+  workspace.AddString("version", "1.0.0", "");
+  return ToJson(workspace);
+}
+
+int ReadSignalClass(const Call& call, const Description& description,
+                    int classes) {
+  const std::vector<int> chosen = call.options().Selection(
+      "signal_class", description.class_names, classes, call.index_base());
+  if (chosen.size() > 1) {
+    Fail(Status::kInvalidArgument, "signal_class takes one class, but has ",
+         chosen.size());
+  }
+  return chosen.empty() ? classes - 1 : chosen.front();
+}
+
+}  // namespace
+
+sq_report TemplatesReport(Call& call, const TemplateSums& sums,
+                          const Description& description) {
+  if (sums.counts.empty()) Fail(Status::kInvalidData, "there are no rows");
+  std::vector<std::string> names = description.class_names;
+  for (int c = std::ssize(names); c < sums.n_classes(); ++c) {
+    names.push_back(Text("class_", c + call.index_base()));
+  }
+  const int signal = ReadSignalClass(call, description, sums.n_classes());
+  std::string channel = call.options().String("channel_name");
+  if (channel.empty()) channel = "channel";
+  const TemplateFit fit = AssessTemplates(sums, names);
+  std::optional<std::string> workspace;
+  if (fit.possible) workspace = Workspace(sums, fit, names, signal, channel);
+
+  sq_report report = call.NewReport();
+  report.AddInt("n_bins", sums.n_bins(), "The number of bins");
+  report.AddInt("n_classes", sums.n_classes(),
+                "The number of classes; 1 for rows without classes");
+  report.AddStrings("class_names", names,
+                    "Each class's name, or class_ and its number");
+  report.AddIndex("signal_class", signal,
+                  "The class whose normalization is the parameter of interest");
+  report.AddMatrix("sum_weights", sums.weights, "Bins x classes: sum w");
+  report.AddMatrix("sum_squared_weights", sums.squared_weights,
+                   "Bins x classes: sum w^2; sum w, for frequencies");
+  report.AddMatrix("counts", sums.counts,
+                   "Bins x classes: rows of non-zero weight");
+  report.AddDoubles("bin_weights", fit.bin_yields,
+                    "Each bin's summed weight: the Asimov observation");
+  report.AddIndices("empty_entry_bins", fit.empty.bins,
+                    "The bin of each entry without rows");
+  report.AddIndices("empty_entry_classes", fit.empty.classes,
+                    "The class of each entry without rows");
+  report.AddIndices("negative_entry_bins", fit.negative.bins,
+                    "The bin of each entry whose sum w is negative");
+  report.AddIndices("negative_entry_classes", fit.negative.classes,
+                    "The class of each entry whose sum w is negative");
+  report.AddMatrix("normalization_information", fit.information,
+                   "Classes x classes: the information of Poisson counts on "
+                   "factors that scale the templates, taken as exact");
+  report.AddDoubles("normalization_sigmas", fit.sigmas,
+                    "Each factor's standard deviation with all of them free; "
+                    "infinite if it is not determined");
+  report.AddString("pyhf_workspace", workspace,
+                   "A pyhf workspace in JSON; no value if the templates allow "
+                   "no Poisson fit");
+  AddProvenanceFields(description, report);
+  report.AddWarnings(fit.warnings);
+  return report;
+}
+
+}  // namespace scorequant::capi
+
+namespace capi = scorequant::capi;
+
+int32_t sq_templates_report(const sq_table* table, const int32_t* labels,
+                            int64_t n_labels, int32_t n_bins,
+                            const sq_options* options, sq_report** out,
+                            sq_error* error) {
+  return capi::Create(out, error, {options, table}, [&](capi::Call& call) {
+    const scorequant::Labels bins = call.ReadLabels(labels, n_labels, n_bins);
+    return capi::TemplatesReport(
+        call, scorequant::SumTemplates(call.context(), call.table(), bins),
+        call.table().description());
+  });
+}

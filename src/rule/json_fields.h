@@ -1,0 +1,56 @@
+// The JSON under a rule file. No document tree is built: its size would be the
+// file's to choose, and the JSON library allocates while it destroys one, which
+// ends the process when memory has run out.
+
+#ifndef SCOREQUANT_RULE_JSON_FIELDS_H_
+#define SCOREQUANT_RULE_JSON_FIELDS_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace scorequant {
+
+enum class JsonShape {
+  kNumber,
+  kString,
+  kNumbers,
+  kStrings,
+  kRows,    // Lists of numbers, all of one length.
+  kObject,  // Or null.
+};
+
+// A member of the top object, or "outer.inner" for a member of one inside it.
+struct JsonField {
+  // What to look for.
+  std::string_view name;
+  JsonShape shape = JsonShape::kNumber;
+  int64_t max_items = 1;
+  int64_t max_row_length = 0;
+
+  // What was found.
+  bool present = false;
+  bool null = false;
+  bool misshapen = false;
+  int64_t items = 0;
+  std::vector<double> numbers = {};  // All finite.
+  std::vector<std::string> strings = {};
+};
+
+// Fills `fields` and skips other members. Fails on text that is not one JSON
+// object, on a repeated field and past a limit, leaving what was read so far.
+void ReadJsonFields(std::string_view text, std::span<JsonField> fields);
+
+// Whether characters beyond ASCII stay as they are, or become escapes.
+enum class JsonCharacters { kUtf8, kAscii };
+
+std::string JsonString(std::string_view text, JsonCharacters characters);
+
+// The shortest digits that read back as the same double, in any locale.
+std::string JsonNumber(double value);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_RULE_JSON_FIELDS_H_

@@ -1,0 +1,155 @@
+#include "rule/rule_file.h"
+
+#include <algorithm>
+
+#include "numerics/error.h"
+#include "numerics/linear_algebra.h"
+#include "rule/json_fields.h"
+#include "rule/rule_fields.h"
+#include "rule/whole_file.h"
+#include "scores/transform.h"
+
+namespace scorequant {
+namespace {
+
+void CheckTextSize(size_t bytes) {
+  if (bytes <= kMaxRuleBytes) return;
+  Fail(Status::kLimitExceeded, "the rule's text is past the limit of ",
+       kMaxRuleBytes >> 20, " MiB");
+}
+
+// Whether the parts of a rule belong together, and fit in a file.
+void CheckRule(const Rule& rule) {
+  const AffineRule& affine = rule.affine;
+  const Description& description = rule.description;
+  if (!AllFinite(affine.anchor) || !AllFinite(affine.offsets) ||
+      !AllFinite(affine.slopes.values()) ||
+      !AllFinite(description.reference_point)) {
+    Fail(Status::kBadFormat, "the rule has a number that is not finite");
+  }
+  if (description.reference_point.size() > kMaxReferenceValues) {
+    Fail(Status::kLimitExceeded, "'reference_point' is past the limit of ",
+         kMaxReferenceValues, " entries");
+  }
+  CheckNames(description.column_names, affine.columns(), "column_names");
+  CheckNames(description.class_names, std::ssize(description.class_names),
+             "class_names");
+  for (const int column : rule.interest) {
+    if (std::ranges::count(rule.interest, column) > 1) {
+      Fail(Status::kBadFormat, "'interest' has column ", column, " twice");
+    }
+  }
+  if (rule.criterion == CriterionKind::kProfiled && rule.interest.empty()) {
+    Fail(Status::kBadFormat, "the profiled criterion needs 'interest'");
+  }
+  if (!description.transform) return;
+  CheckTransform(*description.transform);
+  if (description.exact() && FromClassifier(*description.transform)) {
+    Fail(Status::kBadFormat, "a classifier's scores cannot have provenance '",
+         NameOf(description.provenance), "'");
+  }
+  if (const int scores = ScoreCount(*description.transform);
+      scores != affine.columns()) {
+    Fail(Status::kBadFormat, "the transform gives ", Counted(scores, "score"),
+         " for ", Counted(affine.columns(), "column"));
+  }
+}
+
+std::string JsonValue(std::integral auto value) { return Text(value); }
+std::string JsonValue(double value) { return JsonNumber(value); }
+std::string JsonValue(std::string_view value,
+                      JsonCharacters characters = JsonCharacters::kUtf8) {
+  return JsonString(value, characters);
+}
+
+std::string JsonList(const auto& values, auto... style) {
+  std::string text = "[";
+  for (const auto& value : values) {
+    if (text.size() > 1) text += ", ";
+    text += JsonValue(value, style...);
+  }
+  return text + "]";
+}
+
+// `source` names the text in a message.
+Rule ParseRule(std::string_view text, std::string_view source) {
+  try {
+    CheckTextSize(text.size());
+    Rule rule = ReadRuleFields(text);
+    CheckRule(rule);
+    return rule;
+  } catch (const Error& failure) {
+    const bool too_large = failure.status() == Status::kLimitExceeded;
+    Fail(too_large ? Status::kLimitExceeded : Status::kBadFormat,
+         "cannot read the rule: ", failure.what(), source);
+  }
+}
+
+}  // namespace
+
+std::string TransformToJson(const Transform& transform,
+                            JsonCharacters characters) {
+  // clang-format off
+  return Text(
+      "{\n    \"input\": ", JsonValue(NameOf(transform.input)),
+      ",\n    \"n_inputs\": ", transform.n_inputs,
+      ",\n    \"input_names\": ", JsonList(transform.input_names, characters),
+      ",\n    \"priors\": ", JsonList(transform.priors),
+      ",\n    \"fractions\": ", JsonList(transform.fractions),
+      ",\n    \"yields\": ", JsonList(transform.yields),
+      ",\n    \"dependent_component\": ", transform.dependent_component,
+      ",\n    \"deltas\": ", JsonList(transform.deltas), "\n  }");
+  // clang-format on
+}
+
+std::string RuleToJson(const Rule& rule) {
+  CheckRule(rule);
+  const AffineRule& affine = rule.affine;
+  const Description& description = rule.description;
+  // clang-format off
+  std::string text = Text(
+      "{\n  \"format\": ", JsonValue(kRuleFormat),
+      ",\n  \"format_version\": ", kRuleFormatVersion,
+      ",\n  \"n_columns\": ", affine.columns(),
+      ",\n  \"n_bins\": ", affine.n_bins(),
+      ",\n  \"column_names\": ", JsonList(description.column_names),
+      ",\n  \"class_names\": ", JsonList(description.class_names),
+      ",\n  \"provenance\": ", JsonValue(NameOf(description.provenance)),
+      ",\n  \"model\": ", JsonValue(NameOf(description.model)),
+      ",\n  \"weight_kind\": ", JsonValue(NameOf(description.weight_kind)),
+      ",\n  \"description\": ", JsonValue(description.text),
+      ",\n  \"parameterization\": ", JsonValue(description.parameterization),
+      ",\n  \"reference_point\": ", JsonList(description.reference_point),
+      ",\n  \"transform\": ",
+      description.transform
+          ? TransformToJson(*description.transform, JsonCharacters::kUtf8)
+          : "null",
+      ",\n  \"criterion\": ", JsonValue(NameOf(rule.criterion)),
+      ",\n  \"interest\": ", JsonList(rule.interest),
+      ",\n  \"training_rows\": ", rule.training_rows,
+      ",\n  \"training_fingerprint\": ",
+      JsonValue(FingerprintText(rule.training_fingerprint)),
+      ",\n  \"anchor\": ", JsonList(affine.anchor),
+      ",\n  \"offsets\": ", JsonList(affine.offsets),
+      ",\n  \"slopes\": [\n");
+  // clang-format on
+  for (int b = 0; b < affine.n_bins(); ++b) {
+    text += Text("    ", JsonList(affine.slopes.row(b)),
+                 b + 1 < affine.n_bins() ? ",\n" : "\n  ]\n}\n");
+    CheckTextSize(text.size());
+  }
+  return text;
+}
+
+Rule RuleFromJson(std::string_view text) { return ParseRule(text, ""); }
+
+void SaveRule(const Rule& rule, const char* path) {
+  ReplaceWholeFile(path, RuleToJson(rule));
+}
+
+Rule LoadRule(const char* path) {
+  return ParseRule(ReadWholeFile(path, kMaxRuleBytes),
+                   Text(" (in '", path, "')"));
+}
+
+}  // namespace scorequant
