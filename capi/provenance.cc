@@ -1,5 +1,9 @@
 #include "capi/provenance.h"
 
+#include <utility>
+
+#include "capi/transform.h"
+
 namespace scorequant::capi {
 
 void AddProvenanceFields(const Description& description, sq_report& report) {
@@ -20,6 +24,12 @@ void AddProvenanceFields(const Description& description, sq_report& report) {
                    "What the parameters are");
   report.AddDoubles("reference_point", description.reference_point,
                     "The parameter values at which the scores were taken");
+  std::optional<sq_report> transform;
+  if (description.transform) {
+    transform = TransformReport(*description.transform, report.index_base);
+  }
+  report.AddReport("transform", std::move(transform),
+                   "The recipe that made the scores, if they came from one");
 }
 
 }  // namespace scorequant::capi
