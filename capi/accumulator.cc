@@ -1,0 +1,183 @@
+#include "evaluate/accumulator.h"
+
+#include <optional>
+#include <utility>
+
+#include "capi/evaluate.h"
+#include "capi/information.h"
+#include "capi/interval.h"
+#include "capi/rule.h"
+#include "capi/templates.h"
+
+struct sq_accumulator {
+  const scorequant::Rule* rule_or_null() const {
+    return rule ? &*rule : nullptr;
+  }
+
+  int32_t n_bins = 0;
+  std::optional<scorequant::Rule> rule;
+  sq_options options;
+  int32_t index_base = 0;  // That of the latest batch, once there is one.
+  scorequant::Accumulator sums;
+};
+
+namespace scorequant::capi {
+namespace {
+
+// Without the callbacks, whose data the caller may free, and without what
+// describes the rows of one batch.
+sq_options OptionsToKeep(const sq_options& given) {
+  sq_options kept;
+  for (const sq_options::Value& value : given.values) {
+    const std::string_view name = value.spec->name;
+    if (name != "classes" && name != "initial_labels" && name != "row_offset") {
+      kept.values.push_back(value);
+    }
+  }
+  return kept;
+}
+
+Scope ScopeOf(const sq_accumulator* accumulator,
+              const sq_table* batch = nullptr) {
+  if (accumulator == nullptr) return {.table = batch};
+  return {&accumulator->options, batch, accumulator->index_base};
+}
+
+// Runs change(call, accumulator, sums) on a copy of the sums, which replaces
+// them only once every rank has succeeded.
+template <typename Change>
+int32_t Update(sq_accumulator* accumulator, const sq_table* batch,
+               sq_error* error, const Change& change) {
+  Accumulator changed;
+  int32_t index_base = 0;
+  const int32_t status =
+      Run(error, ScopeOf(accumulator, batch), [&](Call& call) {
+        const sq_accumulator& own = Require(accumulator, "accumulator");
+        changed = own.sums;
+        change(call, own, changed);
+        index_base = call.index_base();
+      });
+  if (status == SQ_OK) {
+    accumulator->sums = std::move(changed);
+    accumulator->index_base = index_base;
+  }
+  return status;
+}
+
+// Hands over what describe(call, accumulator) makes of it.
+template <typename Describe>
+int32_t ReportOn(const sq_accumulator* accumulator, sq_report** out,
+                 sq_error* error, const Describe& describe) {
+  return Create(out, error, ScopeOf(accumulator), [&](Call& call) {
+    return describe(call, Require(accumulator, "accumulator"));
+  });
+}
+
+}  // namespace
+}  // namespace scorequant::capi
+
+namespace capi = scorequant::capi;
+
+int32_t sq_accumulator_create(int32_t n_bins, const sq_rule* rule,
+                              const sq_options* options, sq_accumulator** out,
+                              sq_error* error) {
+  const capi::Scope scope{.options = options,
+                          .index_base = rule != nullptr ? rule->index_base : 0};
+  return capi::Create(out, error, scope, [&](capi::Call& call) {
+    scorequant::CheckBinCount(n_bins);
+    sq_accumulator accumulator{n_bins,
+                               std::nullopt,
+                               capi::OptionsToKeep(call.options()),
+                               call.index_base(),
+                               {}};
+    if (rule == nullptr) return accumulator;
+    if (rule->rule.affine.n_bins() != n_bins) {
+      Fail(scorequant::Status::kInvalidArgument, "n_bins is ", n_bins,
+           " but the rule has ", rule->rule.affine.n_bins());
+    }
+    accumulator.rule = rule->rule;
+    return accumulator;
+  });
+}
+
+int32_t sq_accumulator_add(sq_accumulator* accumulator, const sq_table* batch,
+                           const int32_t* labels, int64_t n_labels,
+                           const sq_table* truth, sq_error* error) {
+  return capi::Update(
+      accumulator, batch, error,
+      [&](capi::Call& call, const sq_accumulator& own,
+          scorequant::Accumulator& sums) {
+        capi::Require(batch, "batch");
+        scorequant::Buffer<int32_t> predicted;
+        if (own.rule) {
+          if (labels != nullptr && n_labels != 0) {
+            Fail(scorequant::Status::kInvalidArgument,
+                 "labels must be NULL, since the accumulator has a rule");
+          }
+          predicted = LabelRows(call.context(), *own.rule, call.table());
+        }
+        const scorequant::Labels bins =
+            own.rule ? scorequant::Labels(predicted.span(), own.n_bins)
+                     : call.ReadLabels(labels, n_labels, own.n_bins);
+        sums.Add(call.context(), {call.table(), bins, ReadTruth(call, truth)},
+                 ReadRuleCriterion(call, own.rule_or_null()));
+      });
+}
+
+int32_t sq_accumulator_merge(sq_accumulator* accumulator,
+                             const sq_accumulator* other, sq_error* error) {
+  return capi::Update(
+      accumulator, nullptr, error,
+      [&](capi::Call&, const sq_accumulator& own,
+          scorequant::Accumulator& sums) {
+        const sq_accumulator& added = capi::Require(other, "other");
+        if (added.n_bins != own.n_bins || added.rule != own.rule) {
+          Fail(scorequant::Status::kInvalidArgument,
+               "the accumulators have different ",
+               added.n_bins != own.n_bins ? "numbers of bins" : "rules");
+        }
+        sums.Merge(added.sums);
+      });
+}
+
+int32_t sq_accumulator_rewind(sq_accumulator* accumulator, sq_error* error) {
+  return capi::Update(accumulator, nullptr, error,
+                      [](capi::Call& call, const sq_accumulator& own,
+                         scorequant::Accumulator& sums) {
+                        sums.Rewind(ReadClassModel(call, sums.first_pass(),
+                                                   own.rule_or_null()));
+                      });
+}
+
+int32_t sq_accumulator_information(const sq_accumulator* accumulator,
+                                   sq_report** out, sq_error* error) {
+  return capi::ReportOn(
+      accumulator, out, error, [](capi::Call& call, const sq_accumulator& own) {
+        const scorequant::ScoreSums& sums = own.sums.first_pass().scores;
+        return InformationReport(call, sums.bins, sums.closure, sums.criterion,
+                                 sums.description);
+      });
+}
+
+int32_t sq_accumulator_templates(const sq_accumulator* accumulator,
+                                 sq_report** out, sq_error* error) {
+  return capi::ReportOn(
+      accumulator, out, error, [](capi::Call& call, const sq_accumulator& own) {
+        const scorequant::SampleSums& sums = own.sums.first_pass();
+        return TemplatesReport(call, sums.templates, sums.scores.description);
+      });
+}
+
+int32_t sq_accumulator_evaluate(const sq_accumulator* accumulator, double level,
+                                sq_report** out, sq_error* error) {
+  return capi::ReportOn(accumulator, out, error,
+                        [&](capi::Call& call, const sq_accumulator& own) {
+                          capi::CheckLevel(call, level);
+                          const auto& sums = own.sums.first_pass();
+                          return EvaluationReport(call, sums,
+                                                  own.sums.Evaluate(level),
+                                                  own.rule_or_null(), level);
+                        });
+}
+
+void sq_accumulator_destroy(sq_accumulator* accumulator) { delete accumulator; }

@@ -1,0 +1,58 @@
+#include "capi/evaluate.h"
+#include "capi/interval.h"
+#include "capi/rule.h"
+
+namespace scorequant::capi {
+namespace {
+
+sq_report CompareOnTable(Call& call, const Labels& a, const Labels& b,
+                         const Criterion& criterion, double level) {
+  const Description& description = call.table().description();
+  return ComparisonReport(
+      call, CompareLabels(call.context(), call.table(), a, b, criterion, level),
+      criterion.kind, description,
+      "A minus B, in " + RetentionPhrase(criterion.kind, description), level);
+}
+
+}  // namespace
+}  // namespace scorequant::capi
+
+namespace capi = scorequant::capi;
+
+int32_t sq_labels_compare(const sq_table* table, const int32_t* labels_a,
+                          const int32_t* labels_b, int64_t n_labels,
+                          int32_t n_bins_a, int32_t n_bins_b, double level,
+                          const sq_options* options, sq_report** out,
+                          sq_error* error) {
+  return capi::Create(out, error, {options, table}, [&](capi::Call& call) {
+    capi::CheckLevel(call, level);
+    const auto a = call.ReadLabels(labels_a, n_labels, n_bins_a, "labels_a");
+    const auto b = call.ReadLabels(labels_b, n_labels, n_bins_b, "labels_b");
+    return capi::CompareOnTable(call, a, b, call.ReadCriterion(), level);
+  });
+}
+
+int32_t sq_rules_compare(const sq_rule* rule_a, const sq_rule* rule_b,
+                         const sq_table* table, double level,
+                         const sq_options* options, sq_report** out,
+                         sq_error* error) {
+  return capi::Create(out, error, {options, table}, [&](capi::Call& call) {
+    capi::CheckLevel(call, level);
+    const scorequant::Rule& a = capi::Require(rule_a, "rule_a").rule;
+    const scorequant::Rule& b = capi::Require(rule_b, "rule_b").rule;
+    const auto bins_a = LabelRows(call.context(), a, call.table());
+    const auto bins_b = LabelRows(call.context(), b, call.table());
+    const bool alike = a.criterion == b.criterion && a.interest == b.interest;
+    sq_report report = capi::CompareOnTable(
+        call, {bins_a.span(), a.affine.n_bins()},
+        {bins_b.span(), b.affine.n_bins()},
+        ReadRuleCriterion(call, alike ? &a : nullptr), level);
+    for (const auto& [name, rule] :
+         {std::pair("rule A", &a), std::pair("rule B", &b)}) {
+      if (FittedOn(*rule, call.table().census())) {
+        report.AddWarnings({scorequant::TrainingRowsWarning(name)});
+      }
+    }
+    return report;
+  });
+}

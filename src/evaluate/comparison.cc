@@ -1,0 +1,45 @@
+#include "evaluate/comparison.h"
+
+#include <array>
+
+namespace scorequant {
+
+Comparison Pairing::Finish(const Contrasts& contrasts,
+                           std::span<const double> sums, double level,
+                           double retention_a, double retention_b) const {
+  Comparison comparison{retention_a,
+                        retention_b,
+                        contrasts.Finish(difference_, sums, level),
+                        contrasts.Finish(loss_ratio_, sums, level),
+                        {}};
+  comparison.difference.estimate = retention_a - retention_b;
+  return comparison;
+}
+
+Comparison CompareLabels(Context& context, const Table& table, const Labels& a,
+                         const Labels& b, const Criterion& criterion,
+                         double level) {
+  ScoreSums sums = SumScores(context, table, a, criterion);
+  Contrasts contrasts;
+  const Assessment of_a = Assess(sums);
+  const int figure_a = contrasts.AddFigure(sums.Retention(), 0);
+  sums.bins = SumBins(context, table, b);
+  const Assessment of_b = Assess(sums);
+  const int figure_b = contrasts.AddFigure(sums.Retention(), 1);
+  const Pairing pairing(contrasts, figure_a, figure_b);
+
+  const std::array<LabelledRows, 2> views = {{{&table, a}, {&table, b}}};
+  Comparison comparison =
+      pairing.Finish(contrasts, contrasts.Sum(context, views), level,
+                     of_a.retention, of_b.retention);
+  comparison.warnings = WarningsOnScores(sums);
+  for (const auto& [name, side] :
+       {std::pair("A: ", &of_a), std::pair("B: ", &of_b)}) {
+    for (const Warning& warning : side->warnings) {
+      comparison.warnings.push_back({warning.code, name + warning.text});
+    }
+  }
+  return comparison;
+}
+
+}  // namespace scorequant

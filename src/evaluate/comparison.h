@@ -1,0 +1,45 @@
+// Two retentions of the same rows. Their errors are correlated, so the
+// difference is known much better than either.
+
+#ifndef SCOREQUANT_EVALUATE_COMPARISON_H_
+#define SCOREQUANT_EVALUATE_COMPARISON_H_
+
+#include <span>
+
+#include "evaluate/score_sums.h"
+#include "uncertainty/contrasts.h"
+
+namespace scorequant {
+
+struct Comparison {
+  double retention_a = kNoValue;
+  double retention_b = kNoValue;
+  Interval difference;  // a - b
+  Interval loss_ratio;  // (1 - b) / (1 - a)
+  Warnings warnings;
+};
+
+// A comparison's place among the contrasts of a second pass.
+class Pairing {
+ public:
+  // `a` and `b` are figures of `contrasts`.
+  Pairing(Contrasts& contrasts, int a, int b)
+      : difference_(contrasts.Add(Contrasts::Kind::kDifference, a, b)),
+        loss_ratio_(contrasts.Add(Contrasts::Kind::kLossRatio, a, b)) {}
+
+  Comparison Finish(const Contrasts& contrasts, std::span<const double> sums,
+                    double level, double retention_a, double retention_b) const;
+
+ private:
+  int difference_;
+  int loss_ratio_;
+};
+
+// Collective.
+Comparison CompareLabels(Context& context, const Table& table, const Labels& a,
+                         const Labels& b, const Criterion& criterion,
+                         double level);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_EVALUATE_COMPARISON_H_

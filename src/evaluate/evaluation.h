@@ -1,0 +1,106 @@
+// What labels keep on rows that they were not fitted to, in two passes whose
+// sums can be merged. One table, a stream of batches and the rows of many ranks
+// all take this path.
+
+#ifndef SCOREQUANT_EVALUATE_EVALUATION_H_
+#define SCOREQUANT_EVALUATE_EVALUATION_H_
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "evaluate/class_evaluation.h"
+#include "evaluate/comparison.h"
+#include "evaluate/score_sums.h"
+#include "evaluate/truth.h"
+#include "information/templates.h"
+
+namespace scorequant {
+
+struct Batch {
+  const Table& table;
+  Labels labels;
+  Truth truth;
+};
+
+// The first pass.
+struct SampleSums {
+  void Merge(const SampleSums& other);
+
+  ScoreSums scores;
+  std::optional<ScoreSums> truth;
+  std::vector<int> truth_columns;
+  TemplateSums templates;
+};
+
+// Collective.
+SampleSums SumSample(Context& context, const Batch& batch,
+                     const Criterion& criterion);
+
+struct RetentionInterval {
+  Interval interval;
+  double observations = 0;
+  Assessment assessment;  // Its warnings are all those of the interval.
+};
+
+struct Evaluation {
+  RetentionInterval reported;
+  std::optional<RetentionInterval> delivered;
+  std::optional<Comparison>
+      gap;  // Reported, on the truth's columns, less that.
+  std::optional<ClassEvaluation> classes;
+  Warnings warnings;
+};
+
+// The second pass.
+class Evaluator {
+ public:
+  // `classes` is for rows that have classes.
+  explicit Evaluator(const SampleSums& sums,
+                     const std::optional<ClassModel>& classes = std::nullopt);
+
+  // Sums that add up over batches. Collective.
+  std::vector<double> Sum(Context& context, const Batch& batch) const;
+
+  Evaluation Finish(std::span<const double> sums, double level) const;
+
+ private:
+  struct Side {
+    RetentionInterval result;
+    int figure = 0;
+    int contrast = 0;
+  };
+
+  Side AddSide(const ScoreSums& sums, int view);
+  void AddGap(const SampleSums& sums, const ScoreSums& truth, int delivered);
+  RetentionInterval FinishSide(const Side& side, std::span<const double> sums,
+                               double level) const;
+
+  Contrasts contrasts_;
+  Side reported_;
+  std::optional<Side> delivered_;
+  std::optional<Pairing> gap_;
+  double comparable_retention_ = kNoValue;  // Reported, on the truth's columns.
+  Warnings gap_warnings_;
+  std::optional<ClassEvaluator> classes_;
+  Warnings warnings_;
+};
+
+// Both passes, for the interval alone. Collective.
+RetentionInterval EstimateRetention(Context& context, const Table& table,
+                                    const Labels& labels,
+                                    const Criterion& criterion, double level);
+
+// Warns that the rule was fitted on these rows or, for estimated scores, of
+// what held-out rows cannot check. `rule` may be null.
+void WarnOfOrigin(const Rule* rule, const SampleSums& sums,
+                  Evaluation& evaluation);
+
+// The rule's bins for this rank's rows, from 0. Fails unless the table has the
+// rule's number of columns, and its names where both have names. Collective.
+Buffer<int32_t> LabelRows(Context& context, const Rule& rule,
+                          const Table& table);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_EVALUATE_EVALUATION_H_

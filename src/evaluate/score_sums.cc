@@ -1,0 +1,165 @@
+#include "evaluate/score_sums.h"
+
+#include <utility>
+
+#include "information/whitened_bins.h"
+#include "numerics/linear_algebra.h"
+#include "uncertainty/closure.h"
+
+namespace scorequant {
+namespace {
+
+// A bin with fewer effective rows is nearly empty.
+constexpr double kSparseRows = 10;
+
+std::optional<Warning> FaultOfWeights(const ScoreSums& sums) {
+  if (const int bin = FirstNonpositiveBin(sums.bins); bin >= 0) {
+    return Warning{"nonpositive_weight",
+                   Text("bin ", Index{bin}, " has weight ",
+                        sums.bins.weights[bin] / sums.bins.scaling.weight,
+                        ", so there is no retention; use more rows, fewer "
+                        "bins or floors")};
+  }
+  if (sums.census.negative_rows > 0 &&
+      !IsSemidefinite(WhitenBins(sums.bins, sums.criterion).unbinned)) {
+    return Warning{"nonpositive_weight",
+                   "the signed weights make the unbinned information negative "
+                   "in some direction, so there is no retention; use more "
+                   "rows"};
+  }
+  return std::nullopt;
+}
+
+// Whether a warning of the information report bears on the criterion's figure.
+bool BearsOn(CriterionKind kind, std::string_view code) {
+  if (code == "unidentified" || code.starts_with("nuisance_")) {
+    return kind == CriterionKind::kProfiled;
+  }
+  if (code == "bins_equal_rank") return kind != CriterionKind::kTrace;
+  return code != "range";
+}
+
+void SurveyBins(const BinSums& bins, Assessment& assessment) {
+  int sparse = 0;
+  for (int b = 0; b < bins.n_bins(); ++b) {
+    if (bins.counts[b] == 0) {
+      ++assessment.empty_bins;
+      continue;
+    }
+    const double rows = bins.EffectiveRows(b);
+    sparse += rows < kSparseRows ? 1 : 0;
+    if (rows < assessment.thinnest_effective_rows) {
+      assessment.thinnest_bin = b;
+      assessment.thinnest_effective_rows = rows;
+    }
+  }
+  if (sparse == 0) return;
+  assessment.warnings.push_back(
+      {"sparse_bins",
+       Text("nearly empty bins, of under ", kSparseRows,
+            " effective rows: ", sparse, " of ", bins.n_bins(), " (bin ",
+            Index{assessment.thinnest_bin}, " has ",
+            assessment.thinnest_effective_rows,
+            "); the plug-in retention is then too high, and the delta "
+            "method's interval too narrow")});
+}
+
+}  // namespace
+
+void ScoreSums::Merge(const ScoreSums& other) {
+  census.Add(other.census);
+  bins.Merge(other.bins);
+  closure.Merge(other.closure);
+}
+
+Figure ScoreSums::Retention(ScoreSource source) const {
+  return {Figure::Kind::kRetention,
+          bins,
+          criterion,
+          description.model,
+          description.weight_kind,
+          std::move(source)};
+}
+
+ScoreSums SumScores(Context& context, const Table& table, const Labels& labels,
+                    const Criterion& criterion) {
+  return {table.description(), criterion, table.census(),
+          SumBins(context, table, labels), SumClosure(context, table)};
+}
+
+BinSums SelectColumns(BinSums sums, std::span<const int> columns) {
+  Matrix choice(sums.columns(), static_cast<int>(columns.size()));
+  std::vector<double> scales;
+  for (int k = 0; k < choice.columns(); ++k) {
+    choice(columns[k], k) = 1;
+    scales.push_back(sums.scaling.columns[columns[k]]);
+  }
+  sums.scaling.columns = std::move(scales);
+  sums.origins = Product(sums.origins, choice);
+  sums.first_moments = Product(sums.first_moments, choice);
+  sums.second_moments = Submatrix(sums.second_moments, columns);
+  return sums;
+}
+
+Assessment Assess(const ScoreSums& sums) {
+  if (sums.census.weighted_rows == 0) {
+    Fail(Status::kInvalidData, "there are no rows with weight");
+  }
+  Assessment assessment;
+  if (const std::optional<Warning> fault = FaultOfWeights(sums)) {
+    assessment.warnings.push_back(*fault);
+  } else {
+    const Information& information = assessment.information.emplace(
+        ComputeInformation(sums.bins, sums.criterion, sums.description.model));
+    assessment.retention = information.Retention(sums.criterion.kind);
+    for (const Warning& warning : information.warnings) {
+      if (BearsOn(sums.criterion.kind, warning.code)) {
+        assessment.warnings.push_back(warning);
+      }
+    }
+    if (information.rank < sums.bins.columns()) {
+      assessment.warnings.push_back(
+          {"singular_full",
+           "an interval needs scores of full rank, since these rows cannot "
+           "show that others lack the direction too; leave out the redundant "
+           "columns"});
+    }
+  }
+  SurveyBins(sums.bins, assessment);
+  return assessment;
+}
+
+Warnings WarningsOnScores(const ScoreSums& sums) {
+  Warnings warnings = CheckClosure(sums.closure, sums.description).warnings;
+  if (Estimated(sums.description)) {
+    warnings.push_back(
+        {"surrogate",
+         "the scores are estimated: the interval is around the surrogate "
+         "retention, and the true retention may lie outside it"});
+  }
+  return warnings;
+}
+
+bool Estimated(const Description& description) {
+  return !description.exact() && description.provenance != Provenance::kUnknown;
+}
+
+Warning HeldOutWarning() {
+  return {"rule_not_classifier",
+          "held-out rows with estimated scores check the rule, not the "
+          "classifier; that takes true scores or class labels"};
+}
+
+bool FittedOn(const Rule& rule, const Census& census) {
+  return rule.training_rows == census.weighted_rows &&
+         rule.training_fingerprint == census.fingerprint;
+}
+
+Warning TrainingRowsWarning(std::string_view rule_name) {
+  return {"training_rows",
+          Text(rule_name,
+               " was fitted on these very rows, so its retention is too high "
+               "and the interval does not hold; use held-out rows")};
+}
+
+}  // namespace scorequant

@@ -1,0 +1,27 @@
+// Holds out a random part of a table.
+
+#ifndef SCOREQUANT_TABLE_SPLIT_H_
+#define SCOREQUANT_TABLE_SPLIT_H_
+
+#include <cstdint>
+
+#include "numerics/context.h"
+#include "table/table.h"
+
+namespace scorequant {
+
+struct Split {
+  Table training;
+  Table held_out;
+};
+
+// The choice depends on the seed and the weights, never on the scores, and rows
+// keep their order. The nearest whole number to `fraction` of the rows is held
+// out. Frequencies differ: each copy is held out with that probability, or the
+// sides would not be independent. Fails if a side gets no weight. Collective.
+Split SplitTable(Context& context, const Table& table, double fraction,
+                 uint64_t seed);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_TABLE_SPLIT_H_

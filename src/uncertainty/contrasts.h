@@ -1,0 +1,64 @@
+// The second pass over the rows: intervals on figures, and on paired
+// differences between figures of the same rows. Its sums are a few numbers for
+// each interval, and those of separate batches add up.
+
+#ifndef SCOREQUANT_UNCERTAINTY_CONTRASTS_H_
+#define SCOREQUANT_UNCERTAINTY_CONTRASTS_H_
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "numerics/context.h"
+#include "uncertainty/figure.h"
+#include "uncertainty/interval.h"
+
+namespace scorequant {
+
+// The rows that one figure reads.
+struct LabelledRows {
+  const Table* table;
+  Labels labels;
+};
+
+class Contrasts {
+ public:
+  enum class Kind {
+    kRetention,    // Of a.
+    kDifference,   // Retention a - retention b.
+    kLossRatio,    // (1 - retention b) / (1 - retention a).
+    kInformation,  // Of a, or that of a over that of b.
+  };
+
+  // Each returns the number by which its subject is known. A figure reads the
+  // element `view` of the rows that Sum() is given.
+  int AddFigure(Figure figure, int view);
+  int Add(Kind kind, int a, std::optional<int> b = std::nullopt);
+
+  // The views hold the same events with the same weights. Collective.
+  std::vector<double> Sum(Context& context,
+                          std::span<const LabelledRows> views) const;
+
+  // `sums` cover exactly the rows that the figures were made from. A degenerate
+  // figure leaves the estimate without a value.
+  Interval Finish(int number, std::span<const double> sums, double level) const;
+
+ private:
+  struct Contrast {
+    Kind kind;
+    int a;
+    std::optional<int> b;
+    IntervalStatus status;
+  };
+
+  void SumBlock(std::span<const LabelledRows> views,
+                std::span<const int64_t> rows, std::span<double> sums) const;
+
+  std::vector<Figure> figures_;
+  std::vector<int> views_;
+  std::vector<Contrast> contrasts_;
+};
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_UNCERTAINTY_CONTRASTS_H_
