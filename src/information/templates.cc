@@ -39,14 +39,20 @@ void FlagEntries(const TemplateSums& sums, std::span<const std::string> names,
   const auto warn = [&](const TemplateEntries& entries, const char* code,
                         const char* fault, const char* advice) {
     if (entries.bins.empty()) return;
-    fit.warnings.push_back(
-        {code, Text("bin ", Index{entries.bins.front()}, " has ", fault, " '",
-                    names[entries.classes.front()],
-                    "' (such entries: ", entries.bins.size(), " of ",
-                    sums.counts.values().size(), "); ", advice)});
+    constexpr size_t kMostNamed = 6;
+    const size_t named = std::min(entries.bins.size(), kMostNamed);
+    std::string text;
+    for (size_t i = 0; i < named; ++i) {
+      text += Text(i > 0 ? ", " : "", "bin ", Index{entries.bins[i]}, " has ",
+                   fault, " '", names[entries.classes[i]], "'");
+    }
+    if (named < entries.bins.size()) {
+      text += Text(", and ", entries.bins.size() - named, " more");
+    }
+    fit.warnings.push_back({code, Text(text, "; ", advice)});
   };
   warn(fit.empty, "empty_template", "no rows of",
-       "a fit takes that yield as exactly zero, and its errors may be too "
+       "a fit takes such a yield as exactly zero, and its errors may be too "
        "small; floors on the class prevent this");
   warn(fit.negative, "negative_template", "a negative yield of",
        "a fit may reach a negative expected count; use fewer bins or floors");

@@ -1,0 +1,153 @@
+#include "rule/predict.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include "capi/rule.h"
+#include "rule/rules.h"
+
+namespace scorequant::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+void OnEveryTarget(const auto& check) {
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    SCOPED_TRACE(hwy::TargetName(target));
+    EXPECT_EQ(SimdTarget(), hwy::TargetName(target));
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Predict, IsTheDefinitionOnEveryTargetAtTheBoundaries) {
+  for (const auto& [bins, columns] :
+       {std::pair{5, 1}, {7, 2}, {8, 3}, {33, 5}, {3, 256}}) {
+    const Rule rule = RandomRule(bins, columns, bins);
+    const Sample rows = BoundaryRows(rule, columns < 100 ? 701 : 67);
+    const Bins expected = DefinedBins(rule.affine, rows);
+    ASSERT_NE(expected, DefinedBins(rule.affine, rows, false)) << columns;
+    const api::Rule handle = HandleOf(rule);
+    OnEveryTarget([&] { EXPECT_EQ(Predicted(handle, rows), expected); });
+  }
+}
+
+TEST(Predict, GivesATieToTheLowestBin) {
+  Rule rule;
+  rule.affine = {
+      {0}, Matrix(4, 1, std::vector{1.0, 0.0, 0.0, -1.0}), {1, 0, 0, 1}};
+  OnEveryTarget([&] {
+    EXPECT_THAT(Predicted(HandleOf(rule), {1, {-2, -1, 0, 1, 2}}),
+                ElementsAre(0, 0, 1, 1, 3));
+  });
+}
+
+TEST(Predict, ReadsFloatsAndAnyStrides) {
+  constexpr int64_t kRows = 300;
+  const Rule rule = RandomRule(6, 3, 1);
+  const api::Rule handle = HandleOf(rule);
+  Sample sample = GaussianSample(kRows, 3, 2);
+  const std::vector<float> rounded(sample.scores.begin(), sample.scores.end());
+  sample.scores.assign(rounded.begin(), rounded.end());
+  const Bins expected = DefinedBins(rule.affine, sample);
+  for (const std::pair<int64_t, int64_t>& strides :
+       {std::pair<int64_t, int64_t>{3, 1},
+        {1, kRows},
+        {2, 2 * kRows},
+        {7, 2},
+        {-3, -1}}) {
+    const int64_t down = strides.first;
+    const int64_t across = strides.second;
+    const int64_t first = down < 0 ? 3 * kRows - 1 : 0;
+    std::vector<double> doubles(8 * kRows, kNoValue);
+    for (int64_t k = 0; k < 3 * kRows; ++k) {
+      doubles[first + k / 3 * down + k % 3 * across] = sample.scores[k];
+    }
+    const std::vector<float> floats(doubles.begin(), doubles.end());
+    OnEveryTarget([&] {
+      Bins labels(kRows, -1);
+      api::Check(sq_rule_predict, handle, &doubles[first], kRows, 3, down,
+                 across, nullptr, labels.data());
+      EXPECT_EQ(labels, expected);
+      labels.assign(kRows, -1);
+      api::Check(sq_rule_predict_float, handle, &floats[first], kRows, 3, down,
+                 across, nullptr, labels.data());
+      EXPECT_EQ(labels, expected);
+    });
+  }
+}
+
+TEST(Predict, IsTheSameOnSeveralThreads) {
+  const Rule rule = RandomRule(4, 2, 3);
+  const Sample sample = GaussianSample(3 * kChunkRows + 1, 2, 4);
+  EXPECT_EQ(Predicted(HandleOf(rule), sample, api::Options().Set("threads", 3)),
+            DefinedBins(rule.affine, sample));
+}
+
+TEST(Predict, CountsAsTheOptionsSayOrElseAsTheHandle) {
+  const api::Rule from_one(new sq_rule{NeighbourRule(), 1});
+  const Sample rows = NeighbouringFloats();
+  EXPECT_THAT(Predicted(from_one, rows), ElementsAre(1, 2));
+  EXPECT_THAT(Predicted(from_one, rows, api::Options().Set("index_base", 0)),
+              ElementsAre(0, 1));
+  const api::Rule loaded = FromText(TextOf(from_one));
+  EXPECT_THAT(Predicted(loaded, rows), ElementsAre(0, 1));
+  EXPECT_THAT(Predicted(loaded, rows, api::Options().Set("index_base", 1)),
+              ElementsAre(1, 2));
+}
+
+TEST(Predict, NamesTheFirstRowWithAMissingValue) {
+  const api::Rule rule = FromText(FixtureText());
+  OnEveryTarget([&] {
+    const Refusal missing = RefusalOf([&] {
+      Predicted(rule, {2, {1, 0, kNoValue, 0, 0, kInfinity}},
+                api::Options().Set("index_base", 1));
+    });
+    EXPECT_EQ(missing.status, SQ_INVALID_DATA);
+    EXPECT_THAT(missing.message, HasSubstr("row 2, column 1 ('score_signal')"));
+    EXPECT_THAT(RefusalOf([&] {
+                  Predicted(rule, {2, {1, 0, 0, kInfinity}});
+                }).message,
+                HasSubstr("row 1, column 1"));
+  });
+}
+
+TEST(Predict, RefusesOtherColumns) {
+  const api::Rule rule = FromText(FixtureText());
+  const auto named = [&](const std::vector<std::string>& names) {
+    return RefusalOf([&] {
+      Predicted(rule, SixRows(),
+                api::Options().SetStrings("column_names", names));
+    });
+  };
+  EXPECT_EQ(named({"score_signal", "score_Z→ττ"}).status, SQ_OK);
+  EXPECT_THAT(named({"score_Z→ττ", "score_signal"}).message,
+              HasSubstr("but 'score_signal' in the rule"));
+  EXPECT_THAT(named({"score_signal"}).message, HasSubstr("needs 2"));
+  EXPECT_THAT(RefusalOf([&] {
+                Predicted(rule, {1, {1, 2}});
+              }).message,
+              HasSubstr("1 column but the rule takes 2"));
+}
+
+TEST(Predict, TakesNoRowsButNoNullRows) {
+  const api::Rule rule = HandleOf(NeighbourRule());
+  const double score = 1;
+  int32_t label = 0;
+  const auto status = [](const sq_rule* handle, const double* scores,
+                         int64_t rows, int32_t* labels) {
+    return sq_rule_predict(handle, scores, rows, 1, 1, 1, nullptr, labels,
+                           nullptr);
+  };
+  EXPECT_EQ(status(rule, nullptr, 0, nullptr), SQ_OK);
+  EXPECT_EQ(status(nullptr, &score, 1, &label), SQ_INVALID_ARGUMENT);
+  EXPECT_EQ(status(rule, nullptr, 1, &label), SQ_INVALID_ARGUMENT);
+  EXPECT_EQ(status(rule, &score, 1, nullptr), SQ_INVALID_ARGUMENT);
+  EXPECT_EQ(status(rule, &score, -1, &label), SQ_INVALID_ARGUMENT);
+}
+
+}  // namespace
+}  // namespace scorequant::test
