@@ -205,8 +205,8 @@ Rule ReadRuleFields(std::string_view text) {
 
 std::string FingerprintText(uint64_t fingerprint) {
   std::string text(kFingerprintDigits, '0');
-  for (auto digit = text.rbegin(); digit != text.rend(); ++digit) {
-    *digit = "0123456789abcdef"[fingerprint % 16];
+  for (int place = kFingerprintDigits - 1; place >= 0; --place) {
+    text[place] = "0123456789abcdef"[fingerprint % 16];
     fingerprint /= 16;
   }
   return text;
