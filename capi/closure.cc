@@ -14,7 +14,9 @@ sq_report ClosureTestReport(const Closure& closure, int32_t index_base) {
   report.AddString("status", closure.status,
                    "passed, failed, not_applicable (an intensity model), "
                    "too_few_rows or nonpositive_weight");
-  report.AddString("summary", closure.summary, "The same in words");
+  report.AddString("summary",
+                   ResolveIndices(closure.summary, index_base, index_base),
+                   "The same in words");
   report.AddDouble("statistic", closure.statistic,
                    "Hotelling's T^2 for all columns jointly");
   report.AddInt("degrees_of_freedom", closure.degrees_of_freedom,

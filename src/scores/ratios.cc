@@ -1,10 +1,12 @@
 #include "scores/ratios.h"
 
+#include <array>
 #include <cmath>
 #include <limits>
 #include <string>
 #include <vector>
 
+#include "numerics/dimension.h"
 #include "numerics/error.h"
 #include "scores/transform.h"
 
@@ -15,74 +17,96 @@ namespace {
 // factor common to a row, so this only serves to catch the wrong columns.
 constexpr double kPosteriorTolerance = 5e-4;
 
-// One row, changed in place from inputs to outputs.
-struct WorkingRow {
-  [[noreturn]] void Refuse(const std::string& cause) const {
-    Fail(Status::kInvalidData, "row ", Row{number}, ": ", cause);
-  }
-  [[noreturn]] void RefuseValue(int column, std::string_view noun,
-                                std::string_view cause) const {
-    Fail(Status::kInvalidData, "row ", Row{number}, ", column ", Index{column},
-         names.empty() ? "" : Text(" ('", names[column], "')"), ": the ", noun,
-         " ",
-         std::isnan(values[column]) ? "is missing or NaN"
-                                    : Text(values[column], " ", cause));
-  }
-  int size() const { return static_cast<int>(values.size()); }
-
+// Which row is being worked on, for messages.
+struct RowPlace {
   int64_t number = 0;
   std::span<const std::string> names;
-  std::vector<double> values;
 };
 
-void RequireFinite(const WorkingRow& row, std::string_view noun) {
+[[noreturn, gnu::cold, gnu::noinline]] void RefuseValue(
+    RowPlace place, int column, std::string_view noun, double value,
+    std::string_view cause) {
+  Fail(Status::kInvalidData, "row ", Row{place.number}, ", column ",
+       Index{column},
+       place.names.empty() ? "" : Text(" ('", place.names[column], "')"),
+       ": the ", noun, " ",
+       std::isnan(value) ? "is missing or NaN" : Text(value, " ", cause));
+}
+
+// Takes its parts by value, so that a row can stay in registers.
+[[noreturn, gnu::cold, gnu::noinline]] void RefuseRow(int64_t row,
+                                                      auto... parts) {
+  Fail(Status::kInvalidData, "row ", Row{row}, ": ", parts...);
+}
+
+// One row, changed in place from inputs to outputs.
+template <typename Values>
+struct WorkingRow {
+  int size() const { return static_cast<int>(values.size()); }
+
+  RowPlace place;
+  Values values;
+};
+
+std::vector<double> RowStorage(int size) { return std::vector<double>(size); }
+
+template <int kSize>
+std::array<double, kSize> RowStorage(
+    std::integral_constant<int, kSize> /*size*/) {
+  return {};
+}
+
+void RequireFinite(const auto& row, std::string_view noun) {
   for (int k = 0; k < row.size(); ++k) {
     if (!std::isfinite(row.values[k])) {
-      row.RefuseValue(k, noun, "is not finite");
+      RefuseValue(row.place, k, noun, row.values[k], "is not finite");
     }
   }
 }
 
-void RequireRatios(const WorkingRow& row) {
+void RequireRatios(const auto& row) {
   for (int k = 0; k < row.size(); ++k) {
     if (!(row.values[k] >= 0 && row.values[k] < kInfinity)) {
-      row.RefuseValue(k, "ratio", "is negative or not finite");
+      RefuseValue(row.place, k, "ratio", row.values[k],
+                  "is negative or not finite");
     }
   }
 }
 
-void RequirePosteriors(const WorkingRow& row, int first, int count) {
+void RequirePosteriors(const auto& row, int first, int count) {
   double sum = 0;
   for (int k = first; k < first + count; ++k) {
     if (!(row.values[k] >= 0 && row.values[k] <= 1 + kPosteriorTolerance)) {
-      row.RefuseValue(k, "posterior", "is outside 0 to 1");
+      RefuseValue(row.place, k, "posterior", row.values[k],
+                  "is outside 0 to 1");
     }
     sum += row.values[k];
   }
   if (std::abs(sum - 1) > kPosteriorTolerance) {
-    row.Refuse(Text("the posteriors in columns ", Index{first}, " to ",
-                    Index{first + count - 1}, " sum to ", sum, ", not 1"));
+    RefuseRow(row.place.number, "the posteriors in columns ", Index{first},
+              " to ", Index{first + count - 1}, " sum to ", sum, ", not 1");
   }
 }
 
-void DivideByPriors(std::span<const double> priors, WorkingRow& row) {
+void DivideByPriors(std::span<const double> priors, auto& row) {
   RequirePosteriors(row, 0, row.size());
   for (int k = 0; k < row.size(); ++k) row.values[k] /= priors[k];
 }
 
-double Denominator(std::span<const double> reference, const WorkingRow& row,
+double Denominator(std::span<const double> reference, const auto& row,
                    std::string_view noun) {
-  const double sum = Dot(reference, row.values);
+  const double sum = Dot(row.values, reference);
   if (!(sum >= std::numeric_limits<double>::min() && sum < kInfinity)) {
-    row.Refuse(Text("the denominator, the sum over classes weighted by the ",
-                    noun, ", is ", sum,
-                    sum <= 0 ? " but must be positive"
-                             : ", outside the range of a double"));
+    RefuseRow(
+        row.place.number,
+        "the denominator, the sum over classes weighted by the ", noun, ", is ",
+        sum,
+        sum <= 0 ? " but must be positive" : ", outside the range of a double");
   }
   return sum;
 }
 
-void ClassScores(const Transform& transform, WorkingRow& row) {
+void ClassScores(const Transform& transform, auto& row) {
   if (transform.fractions.empty()) {
     const double intensity = Denominator(transform.yields, row, "yields");
     for (double& value : row.values) value /= intensity;
@@ -91,18 +115,20 @@ void ClassScores(const Transform& transform, WorkingRow& row) {
   const double density = Denominator(transform.fractions, row, "fractions");
   const double dependent = row.values[transform.dependent_component];
   for (int j = 0; j + 1 < row.size(); ++j) {
-    const int k = j < transform.dependent_component ? j : j + 1;
-    row.values[j] = (row.values[k] - dependent) / density;
+    const double own =
+        j < transform.dependent_component ? row.values[j] : row.values[j + 1];
+    row.values[j] = (own - dependent) / density;
   }
 }
 
-void CentralScores(const Transform& transform, WorkingRow& row) {
-  for (int minus = 0; minus < row.size(); minus += 2) {
+void CentralScores(const Transform& transform, auto& row) {
+  for (int minus = 0; minus + 1 < row.size(); minus += 2) {
     const int plus = minus + 1;
     RequirePosteriors(row, minus, 2);
     for (const int k : {minus, plus}) {
       if (row.values[k] == 0 || row.values[k] >= 1) {
-        row.RefuseValue(k, "posterior", "has no finite logit");
+        RefuseValue(row.place, k, "posterior", row.values[k],
+                    "has no finite logit");
       }
     }
     const double log_ratio =
@@ -112,7 +138,7 @@ void CentralScores(const Transform& transform, WorkingRow& row) {
   }
 }
 
-void ToScores(const Transform& transform, WorkingRow& row) {
+void ToScores(const Transform& transform, auto& row) {
   switch (transform.input) {
     case TransformInput::kPosteriors:
       DivideByPriors(transform.priors, row);
@@ -131,22 +157,29 @@ void ToScores(const Transform& transform, WorkingRow& row) {
 }
 
 // `map` leaves a row's outputs at the front of its values.
-void MapRows(Context& context, Strided<const double> inputs,
-             std::span<const std::string> names, int64_t first_row,
+[[gnu::flatten]] void MapChunk(Strided<const double> inputs, auto n_inputs,
+                               RowRange range, RowPlace first,
+                               Strided<double> outputs, const auto& map) {
+  WorkingRow<decltype(RowStorage(n_inputs))> row{first, RowStorage(n_inputs)};
+  for (int64_t i = range.begin; i < range.end; ++i) {
+    row.place.number = first.number + i;
+    for (int k = 0; k < row.size(); ++k) row.values[k] = inputs(i, k);
+    map(row);
+    for (int j = 0; j < row.size() && j < outputs.columns; ++j) {
+      if (!std::isfinite(row.values[j])) {
+        RefuseRow(row.place.number, "output ", Index{j}, " overflows");
+      }
+      outputs(i, j) = row.values[j];
+    }
+  }
+}
+
+void MapRows(Context& context, Strided<const double> inputs, RowPlace first,
              Strided<double> outputs, const auto& map) {
   context.ForEachChunk(inputs.rows, [&](RowRange range, int) {
-    WorkingRow row{0, names, std::vector<double>(inputs.columns)};
-    for (int64_t i = range.begin; i < range.end; ++i) {
-      row.number = first_row + i;
-      for (int k = 0; k < row.size(); ++k) row.values[k] = inputs(i, k);
-      map(row);
-      for (int j = 0; j < outputs.columns; ++j) {
-        if (!std::isfinite(row.values[j])) {
-          row.Refuse(Text("output ", Index{j}, " overflows"));
-        }
-        outputs(i, j) = row.values[j];
-      }
-    }
+    WithDimension(static_cast<int>(inputs.columns), [&](auto n_inputs) {
+      MapChunk(inputs, n_inputs, range, first, outputs, map);
+    });
   });
 }
 
@@ -156,13 +189,13 @@ void RatiosFromPosteriors(Context& context, Strided<const double> posteriors,
                           std::span<const double> priors,
                           Strided<double> ratios) {
   CheckProportions(priors, "priors");
-  MapRows(context, posteriors, {}, 0, ratios,
-          [&](WorkingRow& row) { DivideByPriors(priors, row); });
+  MapRows(context, posteriors, {}, ratios,
+          [&](auto& row) { DivideByPriors(priors, row); });
 }
 
 void RatioResiduals(Context& context, Strided<const double> ratios,
                     Strided<double> residuals) {
-  MapRows(context, ratios, {}, 0, residuals, [](WorkingRow& row) {
+  MapRows(context, ratios, {}, residuals, [](auto& row) {
     RequireRatios(row);
     for (double& value : row.values) value -= 1;
   });
@@ -171,8 +204,8 @@ void RatioResiduals(Context& context, Strided<const double> ratios,
 void ApplyTransform(Context& context, const Transform& transform,
                     Strided<const double> inputs, Strided<double> scores,
                     int64_t first_row) {
-  MapRows(context, inputs, transform.input_names, first_row, scores,
-          [&](WorkingRow& row) { ToScores(transform, row); });
+  MapRows(context, inputs, {first_row, transform.input_names}, scores,
+          [&](auto& row) { ToScores(transform, row); });
 }
 
 }  // namespace scorequant

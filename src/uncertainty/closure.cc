@@ -22,8 +22,12 @@ MeanScore EstimateMean(ClosureSums sums) {
   MeanScore estimate{
       sums.origin, Matrix(sums.columns(), sums.columns()),
       sums.absolute_weight / sums.squared_weight * sums.absolute_weight};
-  AddScaled(1 / sums.weight, sums.first_moments, estimate.mean);
-  sums.MoveOrigin(estimate.mean);
+  // The step to the mean is taken from zero, where it keeps all its digits.
+  std::vector<double> step(sums.columns());
+  sums.origin = step;
+  AddScaled(1 / sums.weight, sums.first_moments, step);
+  sums.MoveOrigin(step);
+  AddScaled(1, step, estimate.mean);
   const double factor = estimate.rows > 1 ? 1 / (1 - 1 / estimate.rows) : 1;
   estimate.covariance = Sum(estimate.covariance, sums.second_moments,
                             factor / sums.weight / sums.weight);
