@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "scores/transform.h"
+
 namespace scorequant::capi {
 namespace {
 
@@ -66,7 +68,9 @@ void CheckTableOptions(const sq_options& options, const sq_table& table) {
     }
   };
   const Description asked = ReadDescription(options);
-  check("provenance", asked.provenance == own.provenance);
+  // A classifier's table is estimated whatever the options say, then or now.
+  check("provenance", asked.provenance == own.provenance ||
+                          (own.transform && FromClassifier(*own.transform)));
   check("model", asked.model == own.model);
   check("weight_kind", asked.weight_kind == own.weight_kind);
   check("column_names", asked.column_names == own.column_names);

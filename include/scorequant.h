@@ -189,8 +189,8 @@ SQ_API int32_t sq_table_rows(const sq_table *table, double *scores,
                              double *weights, sq_error *error);
 
 /* Holds out a random `fraction` of the rows, in (0, 1). The choice depends on
- * `seed` and not on the scores, so two tables of the same events split alike.
- */
+ * `seed` and the weights, not on the scores, so two tables of the same events
+ * split alike. Frequencies are split copy by copy. Weights are not rescaled. */
 SQ_API int32_t sq_table_split(const sq_table *table, double fraction,
                               const sq_options *options, sq_table **training,
                               sq_table **held_out, sq_error *error);
@@ -200,7 +200,9 @@ SQ_API void sq_table_destroy(sq_table *table);
 /* ---- Scores from a classifier's output ---------------------------------- */
 
 /* These four fill a caller's matrix of n_rows rows in one pass, and refuse bad
- * input by row. Nothing is clipped or renormalised. */
+ * input by row. Nothing is clipped or renormalised: `priors` and `fractions`
+ * must sum to 1 (each pair, for central classifiers), and a row of posteriors
+ * may miss 1 by 5e-4. */
 
 /* ratio_k = posterior_k / prior_k, in n_classes columns. `priors` are the
  * n_classes proportions of the classes in training. */
@@ -244,7 +246,9 @@ SQ_API int32_t sq_ratio_closure(const double *ratios, int64_t n_rows,
                                 sq_error *error);
 
 /* A recipe from n_inputs columns to scores, given by the options of the topic
- * `transform`. A table records it, and a rule inherits it. */
+ * `transform`. A table records it, and a rule inherits it. `priors` and
+ * `fractions` may be counts. One pair of priors, or one delta, serves every
+ * central classifier. */
 SQ_API int32_t sq_transform_create(int64_t n_inputs, const sq_options *options,
                                    sq_transform **out, sq_error *error);
 
@@ -405,8 +409,8 @@ SQ_API int32_t sq_retention_ci(const sq_table *table, const int32_t *labels,
 
 /* The reports `information` and `interval`. `truth` is NULL or holds the true
  * scores of the same rows, and adds `delivered`, `delivered_interval` and `gap`
- * (reported minus delivered). Classes and a reference point in the table add
- * `class_information`. */
+ * (reported minus delivered). Classes, with `fractions` or `yields` from a
+ * transform or the options, add `class_information`. */
 SQ_API int32_t sq_labels_evaluate(const sq_table *table, const int32_t *labels,
                                   int64_t n_labels, int32_t n_bins,
                                   const sq_table *truth, double level,

@@ -34,6 +34,13 @@ class Buffer {
     return *this;
   }
 
+  // Grows to at least this size. The values are lost if it has to.
+  void Reserve(int64_t size) {
+    if (size <= size_) return;
+    *this = Buffer();
+    *this = Buffer(size);
+  }
+
   int64_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
   T* data() { return static_cast<T*>(memory_.get()); }

@@ -33,9 +33,10 @@ void Context::ForEachChunk(
 
 std::vector<double> Context::SumOverRows(
     int64_t rows, int64_t width,
-    const std::function<void(RowRange, std::span<double> sums)>& add) {
+    const std::function<void(RowRange, std::span<double> sums)>& add,
+    int64_t least_chunk_rows) {
   // Wide sums take longer chunks, so that merging costs less than summing.
-  const int64_t chunk_rows = kChunkRows * (1 + width / kChunkRows);
+  const int64_t chunk_rows = least_chunk_rows * (1 + width / least_chunk_rows);
   const int64_t chunks = ChunkCount(rows, chunk_rows);
   // Threads write to separate cache lines, and at most 8 MB between merges.
   const int64_t stride = width + 8;

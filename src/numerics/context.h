@@ -58,7 +58,8 @@ class Context {
   // totals over all chunks of all ranks.
   std::vector<double> SumOverRows(
       int64_t rows, int64_t width,
-      const std::function<void(RowRange, std::span<double> sums)>& add);
+      const std::function<void(RowRange, std::span<double> sums)>& add,
+      int64_t least_chunk_rows = kChunkRows);
 
  private:
   Workers workers_;

@@ -26,6 +26,39 @@ struct Products {
   double uv = 0;
 };
 
+// The Cholesky factor of I + sigma p p'. With t_j = 1 + sigma (p_0^2 + ... +
+// p_j^2), its pivots are t_j / t_(j-1), and below the diagonal its unit factor
+// has p_i sigma p_j / t_j.
+class RankOneFactor {
+ public:
+  RankOneFactor(std::span<const double> p, double sigma) {
+    terms_.reserve(p.size());
+    double t = 1;
+    for (const double entry : p) {
+      const double next = t + sigma * entry * entry;
+      terms_.push_back({entry, sigma * entry / next, std::sqrt(t / next)});
+      t = next;
+    }
+  }
+
+  void Solve(std::span<double> z) const {
+    double carried = 0;
+    for (size_t j = 0; j < z.size(); ++j) {
+      const double y = z[j] - terms_[j].p * carried;
+      carried += terms_[j].multiplier * y;
+      z[j] = y * terms_[j].inverse_root;
+    }
+  }
+
+ private:
+  struct Term {
+    double p;
+    double multiplier;
+    double inverse_root;
+  };
+  std::vector<Term> terms_;
+};
+
 }  // namespace
 
 std::optional<Metric> Metric::Of(const Objective& objective,
@@ -34,9 +67,9 @@ std::optional<Metric> Metric::Of(const Objective& objective,
   Metric metric;
   metric.objective_ = objective;
   if (objective.trace) {
-    metric.factor_ = Matrix(rank, rank);
+    metric.images_ = Matrix(rank, rank);
     for (int j = 0; j < rank; ++j) {
-      metric.factor_(j, j) = 1 / std::sqrt(rank);
+      metric.images_(j, j) = 1 / std::sqrt(rank);
       metric.value_ -= lost(j, j) / rank;
     }
     return metric;
@@ -55,34 +88,48 @@ std::optional<Metric> Metric::Of(const Objective& objective,
         (j < objective.nuisance_rank ? objective.nuisance_weight : 1);
   }
   if (least_pivot <= kRankTolerance) return std::nullopt;
-  metric.factor_ = InverseOfLower(*lower);
+  metric.images_ = Transpose(InverseOfLower(*lower));
   metric.least_ratio_ = kRankTolerance / least_pivot;
   return metric;
 }
 
+Matrix Metric::Root() const {
+  Matrix root = Transpose(images_);
+  for (int j = 0; j < objective_.nuisance_rank; ++j) {
+    for (double& entry : root.row(j)) {
+      entry *= std::sqrt(objective_.nuisance_weight);
+    }
+  }
+  return root;
+}
+
 Matrix Metric::matrix() const {
-  std::vector<double> weights(factor_.rows(), 1.0);
-  std::fill_n(weights.begin(), objective_.nuisance_rank,
-              objective_.nuisance_weight);
-  return WeightedGram(factor_, weights);
+  return WeightedGram(Root(), std::vector<double>(images_.rows(), 1.0));
 }
 
 void Metric::Map(std::span<const double> x, std::span<double> z) const {
-  for (int j = 0; j < factor_.rows(); ++j) {
-    z[j] = Dot(factor_.row(j).first(j + 1), x);
+  for (int j = 0; j < images_.rows(); ++j) {
+    double sum = 0;
+    for (int k = 0; k <= j; ++k) sum += images_(k, j) * x[k];
+    z[j] = sum;
   }
 }
 
-double Metric::SquaredDistance(std::span<const double> x,
-                               std::span<const double> mean) const {
-  double sum = 0;
-  int j = 0;
-  for (; j < objective_.nuisance_rank; ++j) {
-    sum += (x[j] - mean[j]) * (x[j] - mean[j]);
+void Metric::Move(std::span<const double> u, std::span<double> v, double alpha,
+                  double beta, Matrix& mapped) {
+  if (objective_.trace) return;
+  const RankOneFactor growth(u, alpha);
+  growth.Solve(v);
+  const RankOneFactor shrinkage(v, -beta);
+  for (Matrix* rows : {&mapped, &images_}) {
+    for (int i = 0; i < rows->rows(); ++i) growth.Solve(rows->row(i));
+    for (int i = 0; i < rows->rows(); ++i) shrinkage.Solve(rows->row(i));
   }
-  sum *= objective_.nuisance_weight;
-  for (; j < factor_.rows(); ++j) sum += (x[j] - mean[j]) * (x[j] - mean[j]);
-  return sum;
+  least_ratio_ = 0;
+  for (int j = 0; j < images_.rows(); ++j) {
+    least_ratio_ =
+        std::max(least_ratio_, kRankTolerance * images_(j, j) * images_(j, j));
+  }
 }
 
 double Metric::Gain(std::span<const double> x, std::span<const double> from,
@@ -94,7 +141,7 @@ double Metric::Gain(std::span<const double> x, std::span<const double> from,
     products.Add(x[j] - from[j], x[j] - to[j]);
   }
   const double nuisance = products.DeterminantChange(alpha, beta);
-  for (; j < factor_.rows(); ++j) products.Add(x[j] - from[j], x[j] - to[j]);
+  for (; j < images_.rows(); ++j) products.Add(x[j] - from[j], x[j] - to[j]);
   if (objective_.trace) return alpha * products.uu - beta * products.vv;
 
   const double whole = products.DeterminantChange(alpha, beta);

@@ -54,24 +54,39 @@ class Metric {
   double value() const { return value_; }
 
   Matrix matrix() const;  // M
+  Matrix Root() const;    // R, with M = R' R.
 
   // z = Z x.
   void Map(std::span<const double> x, std::span<double> z) const;
 
   // (x - m)' M (x - m), from mapped points.
   double SquaredDistance(std::span<const double> x,
-                         std::span<const double> mean) const;
+                         std::span<const double> mean) const {
+    double sum = 0;
+    size_t j = 0;
+    for (; j < static_cast<size_t>(objective_.nuisance_rank); ++j) {
+      sum += (x[j] - mean[j]) * (x[j] - mean[j]);
+    }
+    sum *= objective_.nuisance_weight;
+    for (; j < x.size(); ++j) sum += (x[j] - mean[j]) * (x[j] - mean[j]);
+    return sum;
+  }
 
   // The exact change of value() when x moves, from mapped points. Minus
   // infinity if that makes B or its nuisance block singular.
   double Gain(std::span<const double> x, std::span<const double> from,
               std::span<const double> to, double alpha, double beta) const;
 
+  // Follows B to B + alpha u u' - beta v v', for mapped u and v, and maps the
+  // rows of `mapped` anew. It costs O(rank) a row. value() is not updated.
+  void Move(std::span<const double> u, std::span<double> v, double alpha,
+            double beta, Matrix& mapped);
+
  private:
   Metric() = default;
 
   Objective objective_;
-  Matrix factor_;  // Z, lower triangular.
+  Matrix images_;  // Z', whose rows are the mapped unit vectors.
   double value_ = 0;
   // A determinant that shrinks by more than this may be rounding noise.
   double least_ratio_ = 0;

@@ -10,7 +10,7 @@
 #include "information/criterion.h"
 #include "partition/floors.h"
 #include "table/description.h"
-#include "table/labels.h"
+#include "table/table.h"
 
 namespace scorequant {
 
@@ -20,7 +20,22 @@ template <>
 inline constexpr auto kNames<Solver> =
     std::to_array<std::string_view>({"auto", "exchange", "scalar_dp"});
 
+enum class StopReason {
+  kConverged,
+  kExactOptimum,
+  kMaxIterations,
+  kStalled,
+  kFloors
+};
+
+template <>
+inline constexpr auto kNames<StopReason> = std::to_array<std::string_view>(
+    {"converged", "exact_optimum", "max_iterations", "stalled", "floors"});
+
 struct FitRequest {
+  // Fails if this cannot be done on a table whose scores have that rank.
+  void Check(const Table& table, int rank) const;
+
   int n_bins = 0;
   Criterion criterion;
   Solver solver = Solver::kAuto;
@@ -30,8 +45,8 @@ struct FitRequest {
   std::optional<int64_t> restarts;  // Chosen from the size if not given.
   std::optional<int64_t> swaps;
   int64_t max_iterations = 100000;
-  std::optional<Labels> initial_labels;
-  Floors floors;                   // The weight is scaled.
+  std::optional<std::vector<int32_t>> initial_labels;  // From 0.
+  Floors floors;                                       // The weight is scaled.
   std::vector<int> floor_classes;  // Empty if the floors count every row.
 };
 

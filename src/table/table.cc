@@ -1,7 +1,6 @@
 #include "table/table.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -9,13 +8,9 @@
 #include "numerics/dimension.h"
 #include "numerics/error.h"
 #include "numerics/linear_algebra.h"
-#include "numerics/random.h"
 
 namespace scorequant {
 namespace {
-
-// Adding zero makes -0 and +0 the same bits.
-uint64_t Bits(double value) { return std::bit_cast<uint64_t>(value + 0.0); }
 
 // Checks a chunk and counts it. `largest` has the largest magnitude in each
 // column of the weighted rows, and then that of the weights.
@@ -37,14 +32,14 @@ Census SurveyChunk(const Table& table, auto d, RowRange range,
       if (weight == 0) continue;
       census.negative_rows += weight < 0 ? 1 : 0;
     }
-    uint64_t key = 0;
     for (int j = 0; j < d; ++j) {
       largest_score[j] = std::max(largest_score[j], std::abs(score[j]));
-      key = std::rotl(key, 29) * 0xff51afd7ed558ccdU + Bits(score[j]);
     }
     largest_weight = std::max(largest_weight, std::abs(weight));
     ++census.weighted_rows;
-    census.fingerprint += Hash(key, 0);
+    // Two samples of counts may have the same rows and still be independent.
+    const uint64_t hash = HashRow({score, score + int{d}});
+    census.fingerprint += counts ? Hash(hash, HashRow({&weight, 1})) : hash;
   }
   for (int j = 0; j < d; ++j) {
     largest[j] = std::max(largest[j], largest_score[j]);

@@ -3,12 +3,14 @@
 #ifndef SCOREQUANT_TABLE_TABLE_H_
 #define SCOREQUANT_TABLE_TABLE_H_
 
+#include <bit>
 #include <cstdint>
 #include <span>
 
 #include "numerics/buffer.h"
 #include "numerics/context.h"
 #include "numerics/matrix.h"
+#include "numerics/random.h"
 #include "table/description.h"
 #include "table/scaling.h"
 
@@ -28,6 +30,16 @@ Rows AllocateRows(int64_t count, int64_t columns, const T* weights);
 
 template <typename T>
 Rows CopyRows(Context& context, Strided<const T> scores, const T* weights);
+
+// Equal rows have equal hashes: adding zero makes -0 and +0 the same bits.
+inline uint64_t HashRow(std::span<const double> row) {
+  uint64_t key = 0;
+  for (const double score : row) {
+    key = std::rotl(key, 29) * 0xff51afd7ed558ccdU +
+          std::bit_cast<uint64_t>(score + 0.0);
+  }
+  return Hash(key, 0);
+}
 
 // Totals over the rows of every rank, or of every batch.
 struct Census {

@@ -1,0 +1,245 @@
+#include "partition/assign_simd.h"
+
+#include <bit>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "partition/assign_simd.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// After highway.h.
+#include <hwy/contrib/math/math-inl.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace scorequant::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::ScalableTag<float>;
+using IntTag = hn::RebindToSigned<Tag>;
+using Vector = hn::Vec<Tag>;
+constexpr int kLanes = hn::MaxLanes(Tag());
+constexpr int kGroup = PackedRule::kGroup;
+constexpr float kLargest = std::numeric_limits<float>::max();
+
+// As many vectors of rows as the registers hold beside a group of bins.
+constexpr int kVectors = HWY_TARGET <= HWY_AVX3 ? 4 : 2;
+constexpr int kStep = kVectors * kLanes;
+
+HWY_INLINE void ScoreGroup(const float* HWY_RESTRICT x, int64_t stride,
+                           int rank, const float* HWY_RESTRICT group,
+                           Vector (&t)[kGroup][kVectors]) {
+  const auto add_column = [&](bool first) HWY_ATTR {
+    Vector column[kVectors];
+    for (int v = 0; v < kVectors; ++v)
+      column[v] = hn::Load(Tag(), x + v * kLanes);
+    for (int b = 0; b < kGroup; ++b) {
+      const Vector slope = hn::Set(Tag(), group[kGroup + b]);
+      for (int v = 0; v < kVectors; ++v) {
+        t[b][v] = hn::MulAdd(slope, column[v],
+                             first ? hn::Set(Tag(), group[b]) : t[b][v]);
+      }
+    }
+    x += stride;
+    group += kGroup;
+  };
+  add_column(true);
+  for (int j = 1; j < rank; ++j) add_column(false);
+}
+
+HWY_INLINE void MoveRow(const Cloud& cloud, int64_t i, int from, int to,
+                        double* changes) {
+  const int rank = cloud.rank();
+  const double w = cloud.weight(i);
+  const float* x = cloud.column(0) + i;
+  const auto add = [&](int bin, double sign) HWY_ATTR {
+    double* HWY_RESTRICT sums = changes + bin * (Cells::kPoint + rank);
+    sums[Cells::kCount] += sign;
+    sums[Cells::kWeight] += sign * w;
+    for (int j = 0; j < rank; ++j) {
+      sums[Cells::kPoint + j] += sign * w * x[j * cloud.stride()];
+    }
+  };
+  add(to, 1);
+  if (from != kNoBin) add(from, -1);
+}
+
+template <bool kMargins>
+int64_t AssignTiles(const Cloud& cloud, const PackedRule& rule, RowRange range,
+                    int32_t* labels, float* margins, double* changes) {
+  const int rank = cloud.rank();
+  const int64_t stride = cloud.stride();
+  int64_t moved = 0;
+  for (int64_t i = range.begin; i < range.end; i += kStep) {
+    Vector best[kVectors];
+    Vector second[kVectors];
+    hn::Vec<IntTag> bins[kVectors];
+    for (int v = 0; v < kVectors; ++v) {
+      best[v] = second[v] = hn::Set(Tag(), kLargest);
+      bins[v] = hn::Zero(IntTag());
+    }
+    const float* group = rule.values.data();
+    for (int first = 0; first < rule.n_bins;
+         first += kGroup, group += kGroup * (rank + 1)) {
+      Vector t[kGroup][kVectors];
+      ScoreGroup(cloud.column(0) + i, stride, rank, group, t);
+      for (int b = 0; b < kGroup; ++b) {
+        const auto bin = hn::Set(IntTag(), first + b);
+        for (int v = 0; v < kVectors; ++v) {
+          if (kMargins)
+            second[v] = hn::Min(second[v], hn::Max(t[b][v], best[v]));
+          bins[v] = hn::IfThenElse(
+              hn::RebindMask(IntTag(), hn::Lt(t[b][v], best[v])), bin, bins[v]);
+          best[v] = hn::Min(best[v], t[b][v]);
+        }
+      }
+    }
+
+    uint64_t changed = 0;
+    HWY_ALIGN int32_t old_bins[kStep];
+    for (int v = 0; v < kVectors; ++v) {
+      const int64_t at = i + v * kLanes;
+      const auto old = hn::Load(IntTag(), labels + at);
+      uint64_t bits = 0;
+      hn::StoreMaskBits(IntTag(), hn::Ne(old, bins[v]),
+                        reinterpret_cast<uint8_t*>(&bits));
+      changed |= bits << (v * kLanes);
+      hn::Store(old, IntTag(), old_bins + v * kLanes);
+      hn::Store(bins[v], IntTag(), labels + at);
+      if (kMargins) hn::Store(hn::Sub(second[v], best[v]), Tag(), margins + at);
+    }
+    for (; changed != 0; changed &= changed - 1) {
+      const int lane = std::countr_zero(changed);
+      if (cloud.weight(i + lane) == 0) continue;
+      MoveRow(cloud, i + lane, old_bins[lane], labels[i + lane], changes);
+      ++moved;
+    }
+  }
+  return moved;
+}
+
+int64_t Assign(const Cloud& cloud, const PackedRule& rule, RowRange range,
+               int32_t* labels, float* margins, double* changes) {
+  return (margins != nullptr ? AssignTiles<true>
+                             : AssignTiles<false>)(cloud, rule, range, labels,
+                                                   margins, changes);
+}
+
+// `shares` holds kStep values a bin, and `sums` a vector for each bin's weight
+// and for each of its columns.
+void ShareTile(const Cloud& cloud, const PackedRule& rule, int64_t i,
+               float sharpness, float* shares, float* sums) {
+  const int rank = cloud.rank();
+  Vector best[kVectors];
+  for (Vector& least : best) least = hn::Set(Tag(), kLargest);
+  for (int first = 0; first < rule.n_bins; first += kGroup) {
+    Vector t[kGroup][kVectors];
+    ScoreGroup(cloud.column(0) + i, cloud.stride(), rank,
+               rule.values.data() + first * (rank + 1), t);
+    for (int b = 0; b < kGroup; ++b) {
+      for (int v = 0; v < kVectors; ++v) {
+        best[v] = hn::Min(best[v], t[b][v]);
+        hn::Store(t[b][v], Tag(), shares + (first + b) * kStep + v * kLanes);
+      }
+    }
+  }
+  Vector scale[kVectors];
+  for (int v = 0; v < kVectors; ++v) {
+    Vector total = hn::Zero(Tag());
+    for (int b = 0; b < rule.n_bins; ++b) {
+      float* share = shares + b * kStep + v * kLanes;
+      const Vector exponent = hn::Mul(hn::Sub(best[v], hn::Load(Tag(), share)),
+                                      hn::Set(Tag(), sharpness));
+      // The cut keeps slow subnormal numbers out of the sums.
+      const Vector cut = hn::Set(Tag(), -20.0F);
+      const Vector term = hn::IfThenElseZero(
+          hn::Gt(exponent, cut), hn::Exp(Tag(), hn::Max(exponent, cut)));
+      hn::Store(term, Tag(), share);
+      total = hn::Add(total, term);
+    }
+    scale[v] =
+        hn::Div(hn::Load(Tag(), cloud.column(rank) + i + v * kLanes), total);
+  }
+  for (int b = 0; b < rule.n_bins; ++b) {
+    Vector w[kVectors];
+    Vector sum = hn::Load(Tag(), sums);
+    for (int v = 0; v < kVectors; ++v) {
+      w[v] =
+          hn::Mul(scale[v], hn::Load(Tag(), shares + b * kStep + v * kLanes));
+      sum = hn::Add(sum, w[v]);
+    }
+    for (int j = 0; j < rank; ++j) {
+      hn::Store(sum, Tag(), sums);
+      sums += kLanes;
+      sum = hn::Load(Tag(), sums);
+      for (int v = 0; v < kVectors; ++v) {
+        sum = hn::MulAdd(
+            w[v], hn::Load(Tag(), cloud.column(j) + i + v * kLanes), sum);
+      }
+    }
+    hn::Store(sum, Tag(), sums);
+    sums += kLanes;
+  }
+}
+
+void Share(const Cloud& cloud, const PackedRule& rule, float sharpness,
+           Cells& cells) {
+  const int width = cloud.rank() + 1;
+  Buffer<float> shares(int64_t{rule.n_bins + kGroup} * kStep);
+  Buffer<float> sums(int64_t{rule.n_bins} * width * kLanes);
+  std::ranges::fill(sums.span(), 0.0F);
+  for (int64_t i = 0; i < cloud.size(); i += kStep) {
+    ShareTile(cloud, rule, i, sharpness, shares.data(), sums.data());
+  }
+  for (int b = 0; b < rule.n_bins; ++b) {
+    cells.sums(b, Cells::kCount) = 1;
+    for (int j = 0; j < width; ++j) {
+      cells.sums(b, Cells::kWeight + j) = hn::GetLane(hn::SumOfLanes(
+          Tag(), hn::Load(Tag(), &sums[(int64_t{b} * width + j) * kLanes])));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace scorequant::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace scorequant {
+
+HWY_EXPORT(Assign);
+HWY_EXPORT(Share);
+
+PackedRule::PackedRule(const AffineRule& rule)
+    : n_bins(rule.n_bins()),
+      values(ChunkCount(n_bins, kGroup) * kGroup * (rule.columns() + 1)) {
+  for (int b = 0; b < ChunkCount(n_bins, kGroup) * kGroup; ++b) {
+    float* bin =
+        &values[b / kGroup * kGroup * (rule.columns() + 1) + b % kGroup];
+    if (b >= n_bins) {
+      *bin = std::numeric_limits<float>::max();  // A filler, which never wins.
+      continue;
+    }
+    *bin = static_cast<float>(rule.offsets[b]);
+    for (const double slope : rule.slopes.row(b)) {
+      *(bin += kGroup) = static_cast<float>(slope);
+    }
+  }
+}
+
+int64_t AssignRows(const Cloud& cloud, const PackedRule& rule, RowRange range,
+                   int32_t* labels, float* margins, double* changes) {
+  return HWY_DYNAMIC_DISPATCH(Assign)(cloud, rule, range, labels, margins,
+                                      changes);
+}
+
+Cells ShareRows(const Cloud& cloud, const PackedRule& rule,
+                double temperature) {
+  Cells cells(rule.n_bins, cloud.rank());
+  HWY_DYNAMIC_DISPATCH(Share)
+  (cloud, rule, static_cast<float>(1 / temperature), cells);
+  return cells;
+}
+
+}  // namespace scorequant
+#endif

@@ -1,0 +1,124 @@
+#include "partition/cloud.h"
+
+#include <numeric>
+
+#include "numerics/random.h"
+#include "partition/block_simd.h"
+#include "partition/cloud_simd.h"
+#include "rule/predict.h"
+
+namespace scorequant {
+namespace {
+
+// Lighter rows may lie too far out for a float. The exact finish places them.
+constexpr double kLeastWeight = 1e-30;
+
+}  // namespace
+
+void Cloud::Resize(int64_t size, int rank) {
+  size_ = size;
+  rank_ = rank;
+  // An odd number of tiles keeps the columns in different cache sets.
+  stride_ = padded_size() | kTileRows;
+  values_.Reserve(stride_ * (rank + 1));
+  for (int j = 0; j <= rank; ++j) {
+    std::fill(column(j) + size, column(j) + padded_size(), 0.0F);
+  }
+}
+
+void Selection::Select(Context& context, const Cloud& parent, const float* keys,
+                       float threshold) {
+  starts.assign(ChunkCount(parent.size()) + 1, 0);
+  context.ForEachChunk(parent.size(), [&](RowRange range, int) {
+    int32_t count = 0;
+    for (int64_t i = range.begin; i < range.end; ++i) {
+      count += keys[i] < threshold ? 1 : 0;
+    }
+    starts[range.begin / kChunkRows + 1] = count;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  cloud.Resize(starts.back(), parent.rank());
+  sources.Reserve(starts.back());
+  context.ForEachChunk(parent.size(), [&](RowRange range, int) {
+    const int64_t first = starts[range.begin / kChunkRows];
+    const int64_t end = starts[range.begin / kChunkRows + 1];
+    ListUnder(keys, range, threshold, sources.data() + first);
+    for (int j = 0; j <= parent.rank(); ++j) {
+      const float* from = parent.column(j) + range.begin;
+      float* to = cloud.column(j);
+      for (int64_t i = first; i < end; ++i) to[i] = from[sources[i]];
+    }
+  });
+}
+
+Cloud MakeCloud(Context& context, const WorkRows& rows, const Frame& frame) {
+  constexpr int kBlock = RuleScanner::kBlockRows;
+  const int rank = frame.rank();
+  Cloud cloud;
+  cloud.Resize(rows.size(), rank);
+  context.ForEachChunk(rows.size(), [&](RowRange chunk, int) {
+    BlockMapper mapper(frame.anchor, frame.map);
+    for (int64_t begin = chunk.begin; begin < chunk.end; begin += kBlock) {
+      const RowRange block{begin, std::min(chunk.end, begin + kBlock)};
+      const double* mapped = mapper.Map(rows.scores(), block);
+      for (int j = 0; j < rank; ++j) {
+        std::copy_n(mapped + j * kBlock, block.size(), cloud.column(j) + begin);
+      }
+      for (int64_t i = begin; i < block.end; ++i) {
+        const double w = rows.weight(i) * frame.weight_factor;
+        cloud.column(rank)[i] = static_cast<float>(w);
+        if (w >= kLeastWeight) continue;
+        for (int j = 0; j <= rank; ++j) cloud.column(j)[i] = 0;
+      }
+    }
+  });
+  return cloud;
+}
+
+Cloud SampleCloud(Context& context, const Cloud& cloud, const Frame& frame,
+                  int64_t total_rows, int64_t wanted, uint64_t seed) {
+  const uint64_t stream = Hash(seed, context.ranks().rank());
+  const std::vector<float> origin(cloud.rank());
+  const auto write_chances = [&](const Cloud& rows, RowRange range,
+                                 float* chances) {
+    SquaredDistances(rows, range, origin.data(), chances);
+    const double spread = frame.spread;
+    for (int64_t i = range.begin; i < range.end; ++i) {
+      chances[i] = static_cast<float>(
+          wanted * SampleShare(rows.weight(i), chances[i], spread, total_rows));
+    }
+  };
+
+  Buffer<float> keys(cloud.padded_size());
+  context.ForEachChunk(cloud.size(), [&](RowRange range, int) {
+    write_chances(cloud, range, keys.data());
+    for (int64_t i = range.begin; i < range.end; ++i) {
+      keys[i] = cloud.weight(i) == 0
+                    ? 1
+                    : static_cast<float>(ToUniform(Hash(stream, i))) - keys[i];
+    }
+  });
+  Selection selection;
+  selection.Select(context, cloud, keys.data(), 0);
+  Cloud& sample = selection.cloud;
+  context.ForEachChunk(sample.size(), [&](RowRange range, int) {
+    write_chances(sample, range, keys.data());
+    for (int64_t i = range.begin; i < range.end; ++i) {
+      sample.column(sample.rank())[i] /= std::min(1.0F, keys[i]);
+    }
+  });
+  return std::move(sample);
+}
+
+Cloud GatherCloud(Context& context, const Cloud& cloud) {
+  Cloud all;
+  all.Resize(context.ranks().Total(cloud.size()), cloud.rank());
+  for (int j = 0; j <= cloud.rank(); ++j) {
+    std::ranges::copy(context.ranks().Gather<float>(
+                          {cloud.column(j), static_cast<size_t>(cloud.size())}),
+                      all.column(j));
+  }
+  return all;
+}
+
+}  // namespace scorequant

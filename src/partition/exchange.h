@@ -1,0 +1,36 @@
+// The exact finish. Each round rebuilds the sums from the table, scans all rows
+// and then moves single rows, one at a time and in order, among the candidates
+// that the scan listed. It ends with a scan that finds nothing to move.
+
+#ifndef SCOREQUANT_PARTITION_EXCHANGE_H_
+#define SCOREQUANT_PARTITION_EXCHANGE_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "numerics/context.h"
+#include "partition/exchange_state.h"
+#include "partition/frame.h"
+#include "partition/request.h"
+#include "partition/work_rows.h"
+
+namespace scorequant {
+
+struct Exchanged {
+  AffineRule rule;  // Nearest mean, for raw scores.
+  double value = 0;
+  StopReason stop_reason = StopReason::kConverged;
+  std::vector<double> history;
+};
+
+// Improves `labels` in place, refilling empty bins first. Gives nothing if B is
+// singular. Collective: every rank replays the same moves.
+std::optional<Exchanged> Exchange(Context& context, const WorkRows& rows,
+                                  const Frame& frame, const MovePolicy& policy,
+                                  int n_bins, int64_t max_rounds,
+                                  int32_t* labels);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_PARTITION_EXCHANGE_H_

@@ -1,0 +1,65 @@
+// Bins in double precision, kept current while single rows move.
+
+#ifndef SCOREQUANT_PARTITION_EXCHANGE_STATE_H_
+#define SCOREQUANT_PARTITION_EXCHANGE_STATE_H_
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "partition/cells.h"
+#include "partition/frame.h"
+#include "partition/metric.h"
+
+namespace scorequant {
+
+struct MovePolicy {
+  // From a move's gain and the row's squared distances to the two means.
+  bool Moves(double gain, double from_own, double from_other) const {
+    return gain > tolerance ||
+           (follow_rule && gain > 0 && from_other <= from_own * (1 + 1e-12));
+  }
+
+  double tolerance = 0;
+  // Also move every row that the nearest-mean rule would put elsewhere. For D
+  // and the trace that always gains, though maybe less than the tolerance.
+  bool follow_rule = true;
+};
+
+class ExchangeState {
+ public:
+  // Nothing if B is singular.
+  static std::optional<ExchangeState> Of(const Cells& cells, const Frame& frame,
+                                         const Objective& objective);
+
+  int n_bins() const { return means_.rows(); }
+  double weight(int bin) const { return weights_[bin]; }
+  const Metric& metric() const { return metric_; }
+  const Matrix& means() const { return means_; }  // Before any move.
+
+  // A move never empties a bin.
+  bool CanLeave(int bin, double w) const {
+    return counts_[bin] > 1 && weights_[bin] > w;
+  }
+
+  // These take a row z that metric() has mapped.
+  double Distance(std::span<const double> z, int bin) const {
+    return metric_.SquaredDistance(z, mapped_means_.row(bin));
+  }
+  void Distances(std::span<const double> z, std::span<double> distances) const;
+  double Gain(std::span<const double> z, double w, int from, int to) const;
+  void Move(std::span<const double> z, double w, int from, int to);
+
+ private:
+  ExchangeState(const Cells& cells, Metric metric);
+
+  Metric metric_;
+  std::vector<double> counts_;
+  std::vector<double> weights_;
+  Matrix means_;
+  Matrix mapped_means_;
+};
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_PARTITION_EXCHANGE_STATE_H_

@@ -1,0 +1,279 @@
+#include "partition/fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "information/information.h"
+#include "information/whitened_bins.h"
+#include "partition/background.h"
+#include "partition/bin_order.h"
+#include "partition/floor_offsets.h"
+#include "partition/floor_search.h"
+#include "partition/move_scan.h"
+#include "partition/optimize.h"
+#include "partition/scalar_fit.h"
+#include "partition/tune.h"
+#include "rule/predict.h"
+
+namespace scorequant {
+namespace {
+
+// Up to this many weighted rows, equal ones are merged and move together.
+constexpr int64_t kMergedRowsLimit = 100000;
+
+// The plain profiled optimum starves the nuisance block down to its sampling
+// noise. A rule gives that block's log determinant at least this weight, and
+// more until the block is twice as far above its noise as a report asks.
+constexpr double kLeastNuisanceWeight = 1e-3;
+constexpr double kLargestNuisanceWeight = 0.3;
+
+class Fitter {
+ public:
+  Fitter(Context& context, const Table& table, const FitRequest& request)
+      : context_(context),
+        alone_(context.Alone()),
+        table_(table),
+        request_(request),
+        signed_(table.census().negative_rows > 0),
+        whole_(SumTable(context, table, Weighting::kAbsolute)),
+        frame_(whole_, request.criterion),
+        table_rows_(table, request.floor_classes) {
+    request.Check(table, frame_.rank());
+    if (table.census().weighted_rows <= kMergedRowsLimit) {
+      merged_.emplace(MergeEqualRows(context, table_rows_));
+    }
+    const int64_t distinct =
+        CountDistinctRows(solving(), rows(), request.n_bins);
+    if (distinct < request.n_bins) {
+      Fail(Status::kInvalidArgument, request.n_bins,
+           " bins are more than the table's ",
+           Counted(distinct, "distinct row"), " of non-zero weight");
+    }
+    if (constrained()) CheckFloorsPossible(solving(), rows(), table, request);
+    ChooseSolver();
+    Mark("prepare");
+  }
+
+  Fit Run() {
+    SolveFreely();
+    if (constrained()) ObeyFloors();
+    Mark("adopt");
+    if (!request_.free_labels) {
+      fit_.rule = {solution_.rule,
+                   table_.description(),
+                   request_.criterion.kind,
+                   request_.criterion.interest,
+                   table_.census().weighted_rows,
+                   table_.census().fingerprint};
+    }
+    fit_.retention = Retention();
+    fit_.warnings = CheckBackground(context_, table_,
+                                    Labels(fit_.labels.span(), request_.n_bins),
+                                    request_.floor_classes);
+    Measure();
+    Mark("measure");
+    return std::move(fit_);
+  }
+
+ private:
+  // Merged rows are whole on every rank.
+  const WorkRows& rows() const { return merged_ ? merged_->rows : table_rows_; }
+  Context& solving() { return merged_ ? alone_ : context_; }
+  bool constrained() const { return request_.floors.any() || signed_; }
+
+  void ChooseSolver() {
+    const std::optional<int> column = ScalarColumn(whole_, frame_);
+    const bool spread_out = solving().ranks().distributed();
+    if (request_.solver == Solver::kScalarDp && (!column || spread_out)) {
+      Fail(Status::kRefused, "solver scalar_dp ",
+           column ? "cannot run distributed"
+                  : "needs one-dimensional scores, and these are not",
+           "; use auto or exchange");
+    }
+    if (column && !spread_out && request_.solver != Solver::kExchange &&
+        !request_.initial_labels && !request_.free_labels) {
+      fit_.solver = Solver::kScalarDp;
+      scalar_column_ = *column;
+    }
+    context_.monitor().Log(
+        LogLevel::kInfo,
+        Text("fitting ", Counted(request_.n_bins, "bin"), " to ",
+             Counted(table_.census().weighted_rows, "row"), " of rank ",
+             frame_.rank(), " with solver ", NameOf(fit_.solver)));
+  }
+
+  Solution SolveIntervals(const Floors* floors) {
+    return FitIntervals(solving(), rows(), frame_, table_.scaling(),
+                        scalar_column_, request_.n_bins, floors);
+  }
+
+  void SolveFreely() {
+    if (fit_.solver == Solver::kScalarDp) return Adopt(SolveIntervals(nullptr));
+    const std::vector<int32_t> initial = InitialLabels();
+    const bool profiled = frame_.objective.nuisance_rank > 0;
+    double weight =
+        !profiled ? 0
+                  : std::clamp(2 * request_.n_bins / whole_.EffectiveRows(0),
+                               kLeastNuisanceWeight, kLargestNuisanceWeight);
+    while (true) {
+      Adopt(Optimize(solving(), rows(), frame_, request_, initial, weight));
+      if (!profiled || request_.free_labels) return;
+      fit_.nuisance_weight = weight;
+      const double margin = NuisanceMargin(
+          WhitenBins(fit_.sums, request_.criterion).retained,
+          frame_.objective.nuisance_rank,
+          BinNoise(fit_.sums.weights, fit_.sums.squared_weights));
+      if (margin >= 2 * kTrustedNuisanceMargin ||
+          weight == kLargestNuisanceWeight) {
+        return;
+      }
+      weight = std::min(3 * weight, kLargestNuisanceWeight);
+    }
+  }
+
+  // For rows(). Equal rows take the label of the last of them.
+  std::vector<int32_t> InitialLabels() {
+    if (!request_.initial_labels) return {};
+    const std::vector<int32_t>& given = *request_.initial_labels;
+    std::vector<int32_t> labels(rows().size(), -1);
+    for (int64_t i = 0; i < std::ssize(given); ++i) {
+      const int64_t row = merged_ ? merged_->merged_into[i] : i;
+      if (row >= 0) labels[row] = given[i];
+    }
+    return merged_ ? Pooled(labels) : labels;
+  }
+
+  // Completes labels of merged rows, of which each rank knows some.
+  std::vector<int32_t> Pooled(const std::vector<int32_t>& labels) {
+    std::vector<double> pooled(labels.begin(), labels.end());
+    context_.ranks().Max(pooled);
+    return {pooled.begin(), pooled.end()};
+  }
+
+  // The labels of rows() under the adopted solution.
+  const int32_t* WorkLabels() {
+    if (!merged_) return fit_.labels.data();
+    if (request_.free_labels) return solution_.free_labels.data();
+    merged_labels_.resize(rows().size());
+    Predict(alone_, solution_.rule, rows().scores(), merged_labels_.data());
+    return merged_labels_.data();
+  }
+
+  void LabelRows() {
+    fit_.labels.Reserve(table_.rows());
+    Predict(context_, solution_.rule, table_.scores(), fit_.labels.data());
+    for (int64_t i = 0; request_.free_labels && i < table_.rows(); ++i) {
+      if (table_.weight(i) == 0) continue;
+      fit_.labels[i] =
+          solution_.free_labels[merged_ ? merged_->merged_into[i] : i];
+    }
+  }
+
+  // Labels the table with a solution, and puts its bins in order. Reordering a
+  // rule changes how it breaks ties, so the labels are predicted again.
+  void Adopt(Solution solution) {
+    solution_ = std::move(solution);
+    LabelRows();
+    for (int attempt = 0;; ++attempt) {
+      fit_.sums = SumBins(context_, table_,
+                          Labels(fit_.labels.span(), request_.n_bins));
+      const std::vector<int> order = CanonicalOrder(fit_.sums);
+      if (std::ranges::is_sorted(order) || attempt == request_.n_bins) return;
+      Reorder(order, solution_.rule);
+      Reorder(order, fit_.sums);
+      Reorder(order, solution_.free_labels.span().first(
+                         request_.free_labels ? rows().size() : 0));
+      Buffer<int32_t> renamed = std::move(fit_.labels);
+      Reorder(order, renamed.span());
+      LabelRows();
+      const bool same = std::ranges::equal(renamed.span(), fit_.labels.span());
+      if (context_.ranks().Total(same ? 0 : 1) == 0) return;
+    }
+  }
+
+  double Retention() const {
+    return ComputeInformation(fit_.sums, request_.criterion,
+                              table_.description().model)
+        .Retention(request_.criterion.kind);
+  }
+
+  bool FloorsAreMet() {
+    return FirstNonpositiveBin(fit_.sums) < 0 &&
+           FloorsHold(context_, table_rows_, request_.floors,
+                      fit_.labels.data(), request_.n_bins);
+  }
+
+  void ObeyFloors() {
+    if (request_.floors.any() && FirstNonpositiveBin(fit_.sums) < 0) {
+      fit_.free_retention = Retention();
+    }
+    if (FloorsAreMet()) return;
+    Objective objective = frame_.objective;
+    if (objective.nuisance_rank > 0) {
+      objective.nuisance_weight = fit_.nuisance_weight;
+    }
+    Adopt(fit_.solver == Solver::kScalarDp
+              ? SolveIntervals(&request_.floors)
+              : OptimizeWithFloors(solving(), rows(), frame_, objective,
+                                   request_, WorkLabels()));
+    if (!FloorsAreMet()) {
+      Fail(Status::kNoSolution,
+           "the bins that were found meet the floors only to rounding");
+    }
+  }
+
+  // The objective and the stability of the final labels, with signed weights.
+  void Measure() {
+    const Frame frame =
+        signed_ ? Frame(SumTable(context_, table_), request_.criterion)
+                : frame_;
+    const Weighting weighting = Weighting::kSigned;
+    const int32_t* labels = WorkLabels();
+    const std::optional<ExchangeState> state = ExchangeState::Of(
+        SumCells(solving(), rows(), frame, labels, request_.n_bins, weighting),
+        frame, frame.objective);
+    fit_.stop_reason = solution_.stop_reason;
+    if (!state) return;
+    fit_.best_gain =
+        ScanMoves(solving(), rows(), frame, labels, *state, {weighting})
+            .best_gain;
+    fit_.exchange_stable = fit_.best_gain <= request_.gain_tolerance;
+
+    const double offset = frame.objective.trace ? 1 : 0;
+    fit_.objective = state->metric().value() + offset;
+    for (const double value : solution_.history) {
+      const double floor =
+          fit_.history.empty() ? -kInfinity : fit_.history.back();
+      if (value + offset > floor && value + offset < fit_.objective) {
+        fit_.history.push_back(value + offset);
+      }
+    }
+    fit_.history.push_back(fit_.objective);
+  }
+
+  Context& context_;
+  Context alone_;
+  const Table& table_;
+  const FitRequest& request_;
+  bool signed_;
+  BinSums whole_;
+  Frame frame_;
+  WorkRows table_rows_;
+  std::optional<MergedRows> merged_;
+  std::vector<int32_t> merged_labels_;
+  int scalar_column_ = 0;
+  Solution solution_;
+  Fit fit_;
+};
+
+}  // namespace
+
+Fit FitBins(Context& context, const Table& table, const FitRequest& request) {
+  CheckBinCount(request.n_bins);
+  context.ranks().RequireSame(request.n_bins, "the number of bins");
+  Mark("begin");
+  return Fitter(context, table, request).Run();
+}
+
+}  // namespace scorequant

@@ -1,0 +1,42 @@
+// A fit from start to end: it checks the request, picks the solver, and then
+// measures the result from the final labels alone, whichever solver made them.
+
+#ifndef SCOREQUANT_PARTITION_FIT_H_
+#define SCOREQUANT_PARTITION_FIT_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "numerics/buffer.h"
+#include "numerics/context.h"
+#include "partition/request.h"
+#include "rule/rule.h"
+#include "table/bin_sums.h"
+#include "table/table.h"
+
+namespace scorequant {
+
+struct Fit {
+  std::optional<Rule> rule;  // Nothing for free labels.
+  Buffer<int32_t> labels;    // The rule's predictions for this rank's rows.
+  BinSums sums;              // Of those labels.
+
+  Solver solver = Solver::kExchange;
+  StopReason stop_reason = StopReason::kConverged;
+  double retention = kNoValue;
+  double objective = kNoValue;
+  std::vector<double> history;  // Rises strictly to `objective`.
+  double best_gain = kNoValue;  // Minus infinity if no row can move.
+  bool exchange_stable = false;
+  double nuisance_weight = kNoValue;  // For a profiled rule.
+  double free_retention = kNoValue;   // Without the floors, if there are any.
+  Warnings warnings;
+};
+
+// Collective.
+Fit FitBins(Context& context, const Table& table, const FitRequest& request);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_PARTITION_FIT_H_

@@ -1,0 +1,30 @@
+// Good bins that obey floors which the free optimum breaks. Nearest-mean steps
+// alternate with lowering the offsets, first on a sample, where whole bins are
+// also relocated, and then on all rows.
+
+#ifndef SCOREQUANT_PARTITION_FLOOR_SEARCH_H_
+#define SCOREQUANT_PARTITION_FLOOR_SEARCH_H_
+
+#include "numerics/context.h"
+#include "partition/frame.h"
+#include "partition/optimize.h"
+#include "partition/request.h"
+#include "partition/work_rows.h"
+
+namespace scorequant {
+
+// Fails with Status::kInfeasible if the table's totals rule the floors out.
+// Collective, like the next.
+void CheckFloorsPossible(Context& context, const WorkRows& rows,
+                         const Table& table, const FitRequest& request);
+
+// Starts from the free optimum's labels. Fails with Status::kNoSolution if it
+// finds no rule that obeys the floors.
+Solution OptimizeWithFloors(Context& context, const WorkRows& rows,
+                            const Frame& frame, const Objective& objective,
+                            const FitRequest& request,
+                            const int32_t* free_labels);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_PARTITION_FLOOR_SEARCH_H_

@@ -1,0 +1,195 @@
+#include "partition/move_scan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "numerics/linear_algebra.h"
+#include "partition/block_simd.h"
+#include "rule/predict_simd.h"
+
+namespace scorequant {
+namespace {
+
+constexpr int kScanBlock = BlockMapper::kBlockRows;
+
+// Far above the rounding of a squared distance that was expanded in double
+// precision, relative to the squared norms in it.
+constexpr double kExpansionError = 1e-10;
+
+// The candidates of one scan, over all ranks. The rest wait for the next.
+constexpr int64_t kCandidateBudget = 1 << 18;
+
+class ChunkScanner {
+ public:
+  ChunkScanner(const WorkRows& rows, const Frame& frame, const int32_t* labels,
+               const ExchangeState& state, const ScanRequest& request)
+      : rows_(rows),
+        frame_(frame),
+        labels_(labels),
+        state_(state),
+        request_(request),
+        x_(frame.rank()),
+        z_(frame.rank()),
+        distances_(state.n_bins()) {}
+
+  // `map` and `means` are in coordinates where the metric is Euclidean.
+  void Scan(RowRange chunk, const Matrix& map, const Matrix& means,
+            MoveScan& found) {
+    const AffineRule bounds = BoundRule(chunk, means);
+    BlockMapper mapper(frame_.anchor, map);
+    std::array<int32_t, kScanBlock> nearest{};
+    std::array<double, kScanBlock> least{};
+    std::array<double, kScanBlock> margins{};
+    const double reach = request_.policy ? request_.reach : 0;
+    for (int64_t begin = chunk.begin; begin < chunk.end; begin += kScanBlock) {
+      const RowRange block{begin, std::min(chunk.end, begin + kScanBlock)};
+      const double* z = mapper.Map(rows_.scores(), block);
+      const double* norms = z + frame_.rank() * kScanBlock;
+      ScanRuleBlock(bounds, z, static_cast<int>(block.size()), nearest.data(),
+                    least.data(), margins.data());
+      for (int k = 0; k < block.size(); ++k) {
+        const double w = Weight(begin + k);
+        const int bin = labels_[begin + k];
+        if (w == 0 || !state_.CanLeave(bin, w)) continue;
+        if (w > 0 && nearest[k] == bin) {
+          const double own = least[k] * inverse_shares_[bin];
+          const double error = kExpansionError * (norms[k] + std::abs(own));
+          const double bound =
+              LeavingWeight(w, state_.weight(bin)) * (own + error) -
+              w * (least[k] + margins[k] - error);
+          if (bound <= std::min(found.best_gain, -reach * w)) continue;
+        }
+        Examine(begin + k, w, bin, found);
+      }
+    }
+  }
+
+ private:
+  double Weight(int64_t i) const {
+    return rows_.weight(i, request_.weighting) * frame_.weight_factor;
+  }
+
+  // beta / w is at least share_b = W_b / (W_b + the chunk's heaviest w), and
+  // share_b |z - mean_b|^2 is affine in (z, |z|^2), so it is a rule.
+  AffineRule BoundRule(RowRange chunk, const Matrix& means) {
+    double heaviest = 0;
+    for (int64_t i = chunk.begin; i < chunk.end; ++i) {
+      heaviest = std::max(heaviest, Weight(i));
+    }
+    const int rank = means.columns();
+    AffineRule rule{{}, Matrix(means.rows(), rank + 1), {}};
+    for (int b = 0; b < means.rows(); ++b) {
+      const double share = state_.weight(b) / (state_.weight(b) + heaviest);
+      AddScaled(-2 * share, means.row(b), rule.slopes.row(b));
+      rule.slopes(b, rank) = share;
+      rule.offsets.push_back(share * Dot(means.row(b), means.row(b)));
+      inverse_shares_.push_back(1 / share);
+    }
+    return rule;
+  }
+
+  void Examine(int64_t i, double w, int bin, MoveScan& found) {
+    frame_.Whiten(rows_.row(i), x_);
+    state_.metric().Map(x_, z_);
+    state_.Distances(z_, distances_);
+    const double leaving =
+        LeavingWeight(w, state_.weight(bin)) * distances_[bin];
+
+    Candidate candidate{i, w, -kInfinity, 0, bin, {bin, bin, bin, bin}};
+    std::array<double, 2> bounds = {-kInfinity, -kInfinity};  // The largest.
+    for (int b = 0; b < state_.n_bins(); ++b) {
+      const double bound =
+          leaving - JoiningWeight(w, state_.weight(b)) * distances_[b];
+      const double wanted = request_.policy ? 0 : found.best_gain;
+      if (b == bin) continue;
+      if (bound >= std::min(found.best_gain, wanted)) {
+        const double gain = state_.Gain(z_, w, bin, b);
+        found.best_gain = std::max(found.best_gain, gain);
+        if (request_.policy &&
+            request_.policy->Moves(gain, distances_[bin], distances_[b]) &&
+            gain > candidate.urgency) {
+          // The bin that it should move to leads its rivals.
+          candidate.urgency = gain;
+          candidate.rivals[0] = b;
+        }
+      }
+      if (bound > bounds[1]) {
+        const int place = bound > bounds[0] ? 0 : 1;
+        bounds[1] = bounds[0];
+        candidate.rivals[2] = candidate.rivals[1];
+        bounds[place] = bound;
+        candidate.rivals[1 + place] = b;
+      }
+    }
+    if (!request_.policy) return;
+    if (candidate.urgency < 0) {
+      if (bounds[0] <= -request_.reach * w) return;
+      candidate.urgency = std::min(bounds[0] / w, 0.0);
+    }
+    found.candidates.push_back(candidate);
+  }
+
+  const WorkRows& rows_;
+  const Frame& frame_;
+  const int32_t* labels_;
+  const ExchangeState& state_;
+  const ScanRequest& request_;
+  std::vector<double> inverse_shares_;
+  std::vector<double> x_;
+  std::vector<double> z_;
+  std::vector<double> distances_;
+};
+
+void KeepMostUrgent(std::vector<Candidate>& candidates, int64_t quota) {
+  if (std::ssize(candidates) <= quota) return;
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::urgency);
+  candidates.resize(quota);
+  candidates.shrink_to_fit();
+}
+
+}  // namespace
+
+MoveScan ScanMoves(Context& context, const WorkRows& rows, const Frame& frame,
+                   const int32_t* labels, const ExchangeState& state,
+                   const ScanRequest& request) {
+  if (state.n_bins() == 1) return {};
+  Ranks& ranks = context.ranks();
+  const Matrix root = state.metric().Root();
+  const Matrix map = Product(root, frame.map);
+  const Matrix means = Product(state.means(), Transpose(root));
+  std::vector<MoveScan> chunks(ChunkCount(rows.size()));
+  const int64_t quota = std::max<int64_t>(
+      8,
+      kCandidateBudget / std::max<int64_t>(1, ranks.Total(std::ssize(chunks))));
+  context.ForEachChunk(rows.size(), [&](RowRange range, int) {
+    MoveScan found;
+    ChunkScanner(rows, frame, labels, state, request)
+        .Scan(range, map, means, found);
+    KeepMostUrgent(found.candidates, quota);
+    found.points.resize(found.candidates.size() * frame.rank());
+    double* point = found.points.data();
+    for (Candidate& candidate : found.candidates) {
+      candidate.rank = ranks.rank();
+      frame.Whiten(rows.row(candidate.row), {point, point + frame.rank()});
+      point += frame.rank();
+    }
+    chunks[range.begin / kChunkRows] = std::move(found);
+  });
+
+  MoveScan all;
+  for (const MoveScan& chunk : chunks) {
+    all.best_gain = std::max(all.best_gain, chunk.best_gain);
+    all.candidates.insert(all.candidates.end(), chunk.candidates.begin(),
+                          chunk.candidates.end());
+    all.points.insert(all.points.end(), chunk.points.begin(),
+                      chunk.points.end());
+  }
+  if (ranks.distributed()) {
+    ranks.Max({&all.best_gain, 1});
+    all.candidates = ranks.Gather<Candidate>(all.candidates);
+    all.points = ranks.Gather<double>(all.points);
+  }
+  return all;
+}
+
+}  // namespace scorequant

@@ -1,0 +1,37 @@
+// Exact fits of scores that lie on a line: one column, or several that move
+// together, as the two scores of a signal and background intensity do. Every
+// criterion then asks for the intervals with the least scatter.
+
+#ifndef SCOREQUANT_PARTITION_SCALAR_FIT_H_
+#define SCOREQUANT_PARTITION_SCALAR_FIT_H_
+
+#include <optional>
+#include <vector>
+
+#include "numerics/context.h"
+#include "partition/frame.h"
+#include "partition/optimize.h"
+#include "partition/request.h"
+#include "partition/work_rows.h"
+#include "table/bin_sums.h"
+
+namespace scorequant {
+
+// The column that best tells the place on the line; nothing without a line.
+std::optional<int> ScalarColumn(const BinSums& whole, const Frame& frame);
+
+// Obeys `floors` unless it is null. The rows are all on this rank.
+Solution FitIntervals(Context& context, const WorkRows& rows,
+                      const Frame& frame, const Scaling& scaling, int column,
+                      int n_bins, const Floors* floors);
+
+// For a rule that looks at one column alone: where bin b meets bin b + 1.
+struct BinEdges {
+  int column = 0;
+  std::vector<double> edges;
+};
+std::optional<BinEdges> EdgesOf(const AffineRule& rule);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_PARTITION_SCALAR_FIT_H_

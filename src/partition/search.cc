@@ -1,0 +1,214 @@
+#include "partition/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "numerics/random.h"
+#include "partition/seeding.h"
+#include "partition/tune.h"
+
+namespace scorequant {
+namespace {
+
+// Starts are judged on at least this many rows: smaller samples pick bad
+// basins.
+#define kStartRows TUNE(START_ROWS, 16384)
+constexpr int64_t kStartRowsPerBin = 32;
+constexpr int kGrowth = 4;
+
+#define kStartSteps TUNE(START_STEPS, 30)
+#define kSwapSteps TUNE(SWAP_STEPS, 12)
+#define kLevelSteps TUNE(LEVEL_STEPS, 60)
+constexpr int kReseeds = 8;
+
+// The default numbers of restarts and swaps spend about this much work a step.
+#define kRestartBudget TUNE(RESTART_BUDGET, 4e6)
+#define kSwapBudget TUNE(SWAP_BUDGET, 1.2e9)
+
+enum Stream : uint64_t { kSampleStream = 1, kStartStream, kSwapStream };
+
+Random StreamOf(const FitRequest& request, Stream stream, int64_t number) {
+  return {Hash(request.seed, stream), static_cast<uint64_t>(number)};
+}
+
+int64_t WithinBudget(double budget, double work, int64_t least, int64_t most) {
+  return std::clamp(static_cast<int64_t>(budget / work), least, most);
+}
+
+void SortBestFirst(std::vector<Layout>& layouts) {
+  std::erase_if(
+      layouts, [](const Layout& layout) { return layout.value == -kInfinity; });
+  std::ranges::stable_sort(layouts, std::greater(), &Layout::value);
+}
+
+}  // namespace
+
+Search::Search(Context& context, const WorkRows& rows, const Frame& frame,
+               const FitRequest& request)
+    : context_(context),
+      frame_(frame),
+      request_(request),
+      total_rows_(context.ranks().Total(rows.size())) {
+  levels_.push_back(MakeCloud(context, rows, frame));
+  Mark("cloud");
+  const int64_t start_rows =
+      std::max<int64_t>(kStartRows, kStartRowsPerBin * request.n_bins);
+  std::vector<int64_t> sizes;
+  for (int64_t size = start_rows; 2 * size <= total_rows_; size *= kGrowth) {
+    sizes.push_back(size);
+  }
+  // Each rank needs the rows that the starts run on.
+  if (sizes.empty() && context.ranks().distributed()) sizes = {total_rows_};
+  for (int64_t above = total_rows_; !sizes.empty(); sizes.pop_back()) {
+    levels_.push_back(
+        SampleCloud(context, levels_.back(), frame, above, sizes.back(),
+                    StreamOf(request, kSampleStream, sizes.back()).Bits()));
+    above = sizes.back();
+  }
+  if (context.ranks().distributed()) {
+    levels_.back() = GatherCloud(context, levels_.back());
+  }
+  Mark("levels");
+}
+
+double Search::Work(int64_t rows) const {
+  return static_cast<double>(rows + 256) * request_.n_bins *
+         (frame_.rank() + 3);
+}
+
+const Cloud& Search::start_cloud() const { return levels_.back(); }
+
+void Search::Refine(Context& context, const Cloud& cloud,
+                    const Objective& objective, int64_t steps,
+                    Layout& layout) const {
+  Assignment assignment(cloud, request_.n_bins);
+  Descend(context, cloud, frame_, objective,
+          {std::min(steps, request_.max_iterations)}, layout, assignment);
+}
+
+Layout Search::Start(Context& context, const Objective& objective,
+                     int64_t number) const {
+  const Cloud& cloud = start_cloud();
+  const bool profiled = objective.nuisance_rank > 0;
+  if (profiled && number == 0 && objective.nuisance_rank == frame_.rank() - 1) {
+    if (auto layout =
+            EfficientScoreIntervals(context, cloud, request_.n_bins)) {
+      Refine(context, cloud, objective, 2 * kStartSteps, *layout);
+      if (layout->value > -kInfinity) return *layout;
+    }
+  }
+  Random random = StreamOf(request_, kStartStream, number);
+  Layout layout;
+  for (int seeds = 0; seeds < kReseeds && layout.value == -kInfinity; ++seeds) {
+    // The metric starts Euclidean, so the first steps are those of k-means.
+    layout = Layout::Around(
+        SpreadMeans(context.monitor(), cloud, request_.n_bins, random),
+        Metric::Of({objective.trace}, Matrix(frame_.rank(), frame_.rank()))
+            ->matrix());
+    // Profiled starts come from D by giving the nuisance block less and less
+    // say.
+    Objective eased = objective;
+    for (eased.nuisance_weight = 0.3;
+         profiled && eased.nuisance_weight > 2 * objective.nuisance_weight;
+         eased.nuisance_weight /= TUNE(EASE, 5)) {
+      Refine(context, cloud, eased, kStartSteps / 2, layout);
+    }
+    if (number % 4 < TUNE(SOFT, 0)) {
+      Refine(context, cloud, objective, 5, layout);
+      Anneal(context.monitor(), cloud, frame_, objective, layout);
+    }
+    Refine(context, cloud, objective, kStartSteps, layout);
+  }
+  if (TUNE(TRACE, 0) > 2) Mark("start", layout.value, number);
+  return layout;
+}
+
+// Threads try the next few swaps at once. The first that wins is taken and the
+// later ones are tried again, so the outcome is that of one thread.
+void Search::Swap(Context& context, const Objective& objective,
+                  Layout& best) const {
+  const Cloud& cloud = start_cloud();
+  const int64_t swaps = request_.swaps.value_or(WithinBudget(
+      kSwapBudget, Work(cloud.size()), 0, std::min(400, 15 * request_.n_bins)));
+  if (swaps == 0 || request_.n_bins == 1) return;
+  const int64_t steps = std::min<int64_t>(kSwapSteps, request_.max_iterations);
+
+  std::vector<double> history = best.history;
+  Assignment assignment(cloud, request_.n_bins);
+  Descend(context, cloud, frame_, objective, {steps}, best, assignment);
+  for (int64_t next = 0; next < swaps && best.value > -kInfinity;) {
+    if (best.value > history.back()) history.push_back(best.value);
+    if (TUNE(TRACE, 0) > 2) Mark("swap", best.value, next);
+    const SwapProposer proposer(cloud, best, assignment);
+    std::optional<std::pair<Layout, Assignment>> winner;
+    while (next < swaps && !winner) {
+      context.monitor().Progress("swaps", static_cast<double>(next) / swaps);
+      std::vector<decltype(winner)> trials(
+          std::min<int64_t>(context.threads(), swaps - next));
+      context.ForEach(std::ssize(trials), [&](int64_t k, int) {
+        Context serial = context.Serial();
+        Random random = StreamOf(request_, kSwapStream, next + k);
+        Layout trial = proposer.Propose(random);
+        Assignment rows = assignment.Copy();
+        // A swap that only finds the same bins again is no win.
+        const double bar = best.value + 1e-6 * std::abs(best.value);
+        Descend(serial, cloud, frame_, objective, {steps, bar}, trial, rows);
+        if (trial.value > bar)
+          trials[k].emplace(std::move(trial), std::move(rows));
+      });
+      for (size_t k = 0; k < trials.size() && !winner; ++k, ++next) {
+        winner = std::move(trials[k]);
+      }
+    }
+    if (winner) std::tie(best, assignment) = std::move(*winner);
+  }
+  best.history = history;
+}
+
+std::vector<Layout> Search::FindLayouts(const Objective& objective) {
+  Context alone = context_.Alone();
+  const double work = Work(start_cloud().size());
+  std::vector<Layout> layouts(request_.restarts.value_or(
+      std::max(WithinBudget(kRestartBudget, work, 1, 64),
+               WithinBudget(TUNE(RESTART_BUDGET2, 5e7), work, 1, 8))));
+  alone.ForEach(std::ssize(layouts), [&](int64_t number, int) {
+    alone.monitor().Progress("starts", static_cast<double>(number) /
+                                           static_cast<double>(layouts.size()));
+    Context serial = alone.Serial();
+    layouts[number] = Start(serial, objective, number);
+  });
+  SortBestFirst(layouts);
+  if (layouts.empty()) return layouts;
+  Mark("starts", layouts.front().value, layouts.size());
+  layouts.insert(layouts.begin(), layouts.front());
+  Swap(alone, objective, layouts.front());
+  SortBestFirst(layouts);
+  Mark("swaps", layouts.front().value);
+
+  for (size_t level = levels_.size() - 1; level-- > 1 && !layouts.empty();) {
+    context_.monitor().Progress(
+        "growing", 1 - static_cast<double>(level) / std::ssize(levels_));
+    layouts.resize((layouts.size() + kGrowth - 1) / kGrowth);
+    for (Layout& layout : layouts) {
+      Refine(context_, levels_[level], objective, kLevelSteps, layout);
+    }
+    SortBestFirst(layouts);
+    Mark("level", layouts.front().value, levels_[level].size());
+  }
+  return layouts;
+}
+
+Buffer<int32_t> Search::Converge(const Objective& objective, Layout& layout,
+                                 int64_t& steps_left) {
+  const std::vector<double> before = std::move(layout.history);
+  Assignment assignment(levels_.front(), request_.n_bins);
+  steps_left -= Descend(context_, levels_.front(), frame_, objective,
+                        {steps_left}, layout, assignment);
+  if (levels_.size() == 1) {
+    layout.history.insert(layout.history.begin(), before.begin(), before.end());
+  }
+  return std::move(assignment.labels);
+}
+
+}  // namespace scorequant

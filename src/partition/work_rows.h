@@ -1,0 +1,80 @@
+// The rows that a solver moves: a table's own, or a copy in which each row
+// stands for several, because they are equal or because it was sampled.
+
+#ifndef SCOREQUANT_PARTITION_WORK_ROWS_H_
+#define SCOREQUANT_PARTITION_WORK_ROWS_H_
+
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "numerics/context.h"
+#include "partition/floors.h"
+#include "table/bin_sums.h"
+#include "table/table.h"
+
+namespace scorequant {
+
+class WorkRows {
+ public:
+  // What a row of a copy stands for.
+  struct Load {
+    double absolute_weight = 0;
+    Occupancy occupancy;
+  };
+
+  // The floors count the rows of `floor_classes`, or all if it is empty.
+  WorkRows(const Table& table, std::span<const int> floor_classes);
+  WorkRows(int columns, std::vector<double> scores, std::vector<Load> loads);
+
+  int64_t size() const { return scores_.rows; }
+  Strided<const double> scores() const { return scores_; }
+  std::span<const double> row(int64_t i) const {
+    return {&scores_(i, 0), static_cast<size_t>(scores_.columns)};
+  }
+
+  // Scaled. Bins are placed with |w|, and judged with w.
+  double weight(int64_t i, Weighting weighting = Weighting::kAbsolute) const {
+    const bool absolute = weighting == Weighting::kAbsolute;
+    if (table_ == nullptr) {
+      return absolute ? loads_[i].absolute_weight
+                      : loads_[i].occupancy.net_weight;
+    }
+    const double w = table_->scaled_weight(i);
+    return absolute ? std::abs(w) : w;
+  }
+
+  Occupancy occupancy(int64_t i) const {
+    if (table_ == nullptr) return loads_[i].occupancy;
+    const double w = table_->scaled_weight(i);
+    if (w == 0 || (!counted_.empty() && !counted_[table_->row_class(i)])) {
+      return {0, 0, 0, w};
+    }
+    return {1, w, table_->SquaredWeight(w), w};
+  }
+
+  WorkRows(WorkRows&&) noexcept = default;  // A copy would point at the source.
+
+ private:
+  const Table* table_ = nullptr;
+  std::vector<bool> counted_;
+  std::vector<double> copied_scores_;
+  std::vector<Load> loads_;
+  Strided<const double> scores_;
+};
+
+// The weighted rows of all ranks, on every rank, with equal ones merged.
+struct MergedRows {
+  WorkRows rows;
+  std::vector<int32_t> merged_into;  // For this rank's rows; -1 if weightless.
+};
+MergedRows MergeEqualRows(Context& context, const WorkRows& rows);
+
+// The distinct weighted rows of all ranks, counted no further than `enough`.
+int64_t CountDistinctRows(Context& context, const WorkRows& rows,
+                          int64_t enough);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_PARTITION_WORK_ROWS_H_
