@@ -32,7 +32,7 @@ Comparison CompareLabels(Context& context, const Table& table, const Labels& a,
   Comparison comparison =
       pairing.Finish(contrasts, contrasts.Sum(context, views), level,
                      of_a.retention, of_b.retention);
-  comparison.warnings = WarningsOnScores(sums);
+  comparison.warnings = WarningsOnScores(sums.closure, sums.description);
   for (const auto& [name, side] :
        {std::pair("A: ", &of_a), std::pair("B: ", &of_b)}) {
     for (const Warning& warning : side->warnings) {

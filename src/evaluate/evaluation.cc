@@ -55,7 +55,7 @@ Evaluator::Evaluator(const SampleSums& sums,
 Evaluator::Side Evaluator::AddSide(const ScoreSums& sums, int view) {
   Side side;
   side.result.assessment = Assess(sums);
-  for (Warning& warning : WarningsOnScores(sums)) {
+  for (Warning& warning : WarningsOnScores(sums.closure, sums.description)) {
     side.result.assessment.warnings.push_back(std::move(warning));
   }
   Figure figure = sums.Retention();
@@ -149,20 +149,24 @@ void WarnOfOrigin(const Rule* rule, const SampleSums& sums,
   }
 }
 
-Buffer<int32_t> LabelRows(Context& context, const Rule& rule,
-                          const Table& table) {
-  if (table.columns() != rule.affine.columns()) {
-    Fail(Status::kInvalidArgument, "the table has ",
-         Counted(table.columns(), "column"), " but the rule takes ",
-         rule.affine.columns());
+void CheckColumns(const Table& table, int columns, const Description& expected,
+                  std::string_view where) {
+  if (table.columns() != columns) {
+    Fail(Status::kInvalidArgument, "the rows have ",
+         Counted(table.columns(), "column"), " here but ", columns, " in ", where);
   }
   const std::vector<std::string>& names = table.description().column_names;
-  const std::vector<std::string>& wanted = rule.description.column_names;
+  const std::vector<std::string>& wanted = expected.column_names;
   for (int j = 0; j < std::min(std::ssize(names), std::ssize(wanted)); ++j) {
     if (names[j] == wanted[j]) continue;
     Fail(Status::kInvalidArgument, "column ", Index{j}, " is '", names[j],
-         "' in the table but '", wanted[j], "' in the rule");
+         "' here but '", wanted[j], "' in ", where);
   }
+}
+
+Buffer<int32_t> LabelRows(Context& context, const Rule& rule,
+                          const Table& table) {
+  CheckColumns(table, rule.affine.columns(), rule.description, "the rule");
   uint64_t fingerprint = 0;
   const AffineRule& affine = rule.affine;
   for (const std::span<const double> values :

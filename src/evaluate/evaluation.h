@@ -96,8 +96,12 @@ RetentionInterval EstimateRetention(Context& context, const Table& table,
 void WarnOfOrigin(const Rule* rule, const SampleSums& sums,
                   Evaluation& evaluation);
 
-// The rule's bins for this rank's rows, from 0. Fails unless the table has the
-// rule's number of columns, and its names where both have names. Collective.
+// Fails unless the table has so many columns, and the expected names where both
+// have names. `where` says whose they are.
+void CheckColumns(const Table& table, int columns, const Description& expected,
+                  std::string_view where);
+
+// The rule's bins for this rank's rows, from 0. Checks the columns. Collective.
 Buffer<int32_t> LabelRows(Context& context, const Rule& rule,
                           const Table& table);
 

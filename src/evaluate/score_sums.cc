@@ -129,9 +129,9 @@ Assessment Assess(const ScoreSums& sums) {
   return assessment;
 }
 
-Warnings WarningsOnScores(const ScoreSums& sums) {
-  Warnings warnings = CheckClosure(sums.closure, sums.description).warnings;
-  if (Estimated(sums.description)) {
+Warnings WarningsOnScores(const ClosureSums& closure, const Description& description) {
+  Warnings warnings = CheckClosure(closure, description).warnings;
+  if (Estimated(description)) {
     warnings.push_back(
         {"surrogate",
          "the scores are estimated: the interval is around the surrogate "
