@@ -153,7 +153,8 @@ void CheckColumns(const Table& table, int columns, const Description& expected,
                   std::string_view where) {
   if (table.columns() != columns) {
     Fail(Status::kInvalidArgument, "the rows have ",
-         Counted(table.columns(), "column"), " here but ", columns, " in ", where);
+         Counted(table.columns(), "column"), " here but ", columns, " in ",
+         where);
   }
   const std::vector<std::string>& names = table.description().column_names;
   const std::vector<std::string>& wanted = expected.column_names;

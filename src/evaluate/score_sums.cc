@@ -129,7 +129,8 @@ Assessment Assess(const ScoreSums& sums) {
   return assessment;
 }
 
-Warnings WarningsOnScores(const ClosureSums& closure, const Description& description) {
+Warnings WarningsOnScores(const ClosureSums& closure,
+                          const Description& description) {
   Warnings warnings = CheckClosure(closure, description).warnings;
   if (Estimated(description)) {
     warnings.push_back(

@@ -49,7 +49,8 @@ struct Assessment {
 Assessment Assess(const ScoreSums& sums);
 
 // The warnings that hold whatever the labels.
-Warnings WarningsOnScores(const ClosureSums& closure, const Description& description);
+Warnings WarningsOnScores(const ClosureSums& closure,
+                          const Description& description);
 
 // Whether the scores are declared to be estimates, and what held-out rows then
 // cannot check.

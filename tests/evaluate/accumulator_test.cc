@@ -14,7 +14,8 @@ using testing::HasSubstr;
 nlohmann::json Flattened(const api::Report& report) {
   nlohmann::json tree = nlohmann::json::parse(report.Json());
   if (report.Has("pyhf_workspace")) {
-    tree["pyhf_workspace"] = nlohmann::json::parse(report.String("pyhf_workspace"));
+    tree["pyhf_workspace"] =
+        nlohmann::json::parse(report.String("pyhf_workspace"));
   }
   return tree.flatten();
 }
@@ -109,7 +110,8 @@ TEST(Accumulator, EqualsTheTableInMemory) {
       const api::Table table = batches.TableOf(events.estimated, 0, 1000);
       const api::Report expected =
           EvaluationOf(table, events.labels, truth, batches.options);
-      ASSERT_EQ(expected.String("class_information.ratio.jackknife_status"), "ok");
+      ASSERT_EQ(expected.String("class_information.ratio.jackknife_status"),
+                "ok");
       ExpectEqualToRounding(EvaluationSoFar(accumulator), expected);
       ExpectEqualToRounding(
           api::Make<api::Report>(sq_accumulator_information, accumulator),
@@ -137,7 +139,8 @@ TEST(Accumulator, EvaluatesOnlyAfterTheSameRowsTwice) {
     batches.Add(accumulator, which);
     return refusal();
   };
-  EXPECT_THAT(second_pass({4}), HasSubstr("989 weighted rows but the second 600"));
+  EXPECT_THAT(second_pass({4}),
+              HasSubstr("989 weighted rows but the second 600"));
   EXPECT_EQ(second_pass({4, 3}), "");
   EXPECT_THAT(RefusalOf([&] {
                 api::Check(sq_accumulator_merge, batches.NewAccumulator(),
@@ -157,20 +160,24 @@ TEST(Accumulator, RefusesOtherKindsOfRowsAndStaysAsItWas) {
   const Bins labels = {0, 0, 1, 1, 2, 2};
   const auto accumulator =
       api::Make<api::Accumulator>(sq_accumulator_create, 3, nullptr, nullptr);
-  const auto add = [&](const api::Table& batch, const sq_table* truth = nullptr) {
+  const auto add = [&](const api::Table& batch,
+                       const sq_table* truth = nullptr) {
     return RefusalOf([&] {
-             api::Check(sq_accumulator_add, accumulator, batch, labels.data(), 6,
-                        truth);
-           }).message;
+             api::Check(sq_accumulator_add, accumulator, batch, labels.data(),
+                        6, truth);
+           })
+        .message;
   };
   const api::Table plain = MakeTable(sample);
   const api::Table with_classes =
       MakeTable(sample, api::Options().SetInts("classes", {0, 0, 0, 1, 1, 1}));
   EXPECT_EQ(add(plain), "");
   for (int pass = 0; pass < 2; ++pass) {
-    EXPECT_THAT(add(MakeTable(sample, api::Options().Set("provenance", "exact"))),
-                HasSubstr("provenance"));
-    EXPECT_THAT(add(MakeTable(Mapped(sample, {{1}, {1}}))), HasSubstr("columns"));
+    EXPECT_THAT(
+        add(MakeTable(sample, api::Options().Set("provenance", "exact"))),
+        HasSubstr("provenance"));
+    EXPECT_THAT(add(MakeTable(Mapped(sample, {{1}, {1}}))),
+                HasSubstr("columns"));
     EXPECT_THAT(add(plain, plain), HasSubstr("true scores"));
     EXPECT_THAT(add(with_classes), HasSubstr("classes"));
     api::Check(sq_accumulator_rewind, accumulator);

@@ -52,7 +52,9 @@ TEST(Evaluation, TruthIsNoMoreExactThanItsProvenance) {
 
 TEST(Evaluation, MatchesSomeTrueScoresByNameOrByOption) {
   const Classified events(1000, 3);
-  const auto second = [](const Sample& both) { return Mapped(both, {{0}, {1}}); };
+  const auto second = [](const Sample& both) {
+    return Mapped(both, {{0}, {1}});
+  };
   const api::Table table = MakeTable(
       events.estimated, api::Options().SetStrings("column_names", {"a", "b"}));
   const api::Table unnamed = MakeTable(second(events.exact));
@@ -104,7 +106,8 @@ TEST(Evaluation, RefusesTrueScoresOfOtherRows) {
   Classified events(100, 5);
   const api::Table table = MakeTable(events.estimated);
   const auto refusal = [&](const Sample& truth) {
-    return RefusalOf([&] { EvaluationOf(table, events.labels, MakeTable(truth)); })
+    return RefusalOf(
+               [&] { EvaluationOf(table, events.labels, MakeTable(truth)); })
         .message;
   };
   EXPECT_THAT(refusal(Classified(99, 5).exact), HasSubstr("truth has 99 rows"));
@@ -200,37 +203,39 @@ TEST(ClassInformation, TakesTheTablesTransformAndMatchesClassesByName) {
       ClassReportOf(events, api::Options()
                                 .SetDoubles("fractions", events.fractions)
                                 .Set("dependent_component", 0));
-  const auto transform = api::Make<api::Transform>(
-      sq_transform_create, 3,
-      api::Options()
-          .Set("transform_input", "ratios")
-          .SetStrings("input_names", {"x", "y", "z"})
-          .SetDoubles("fractions", events.fractions)
-          .Set("dependent_component", "x"));
+  const auto transform =
+      api::Make<api::Transform>(sq_transform_create, 3,
+                                api::Options()
+                                    .Set("transform_input", "ratios")
+                                    .SetStrings("input_names", {"x", "y", "z"})
+                                    .SetDoubles("fractions", events.fractions)
+                                    .Set("dependent_component", "x"));
   std::vector<int64_t> reversed = events.classes;
   for (int64_t& own : reversed) own = 2 - own;
   const std::vector<double> ratios = GaussianSample(6000, 1, 1).weights;
-  const auto table = api::Make<api::Table>(
-      sq_table_from_transform, transform, ratios.data(), 2000, 3, 3, 1,
-      events.exact.weights.data(),
-      api::Options()
-          .SetInts("classes", reversed)
-          .SetStrings("class_names", {"z", "y", "x"}));
-  EXPECT_THAT(
-      EvaluationOf(table, events.labels).Doubles("class_information.sigma_binned"),
-      testing::Pointwise(testing::DoubleNear(1e-12),
-                         expected.Doubles("sigma_binned")));
+  const auto table =
+      api::Make<api::Table>(sq_table_from_transform, transform, ratios.data(),
+                            2000, 3, 3, 1, events.exact.weights.data(),
+                            api::Options()
+                                .SetInts("classes", reversed)
+                                .SetStrings("class_names", {"z", "y", "x"}));
+  EXPECT_THAT(EvaluationOf(table, events.labels)
+                  .Doubles("class_information.sigma_binned"),
+              testing::Pointwise(testing::DoubleNear(1e-12),
+                                 expected.Doubles("sigma_binned")));
 }
 
 TEST(ClassInformation, FlagsRowsThatDoNotFollowTheModel) {
   const Classified events(2000, 9);
-  EXPECT_THAT(ClassReportOf(events, api::Options().SetDoubles("fractions", {1, 1, 1}))
-                  .WarningCodes(),
-              Contains("class_shares"));
-  const api::Table table =
-      MakeTable(events.exact, api::Options().SetInts("classes", events.classes));
-  const api::Report report = EvaluationOf(
-      table, events.labels, nullptr, api::Options().SetDoubles("fractions", {1, 1}));
+  EXPECT_THAT(
+      ClassReportOf(events, api::Options().SetDoubles("fractions", {1, 1, 1}))
+          .WarningCodes(),
+      Contains("class_shares"));
+  const api::Table table = MakeTable(
+      events.exact, api::Options().SetInts("classes", events.classes));
+  const api::Report report =
+      EvaluationOf(table, events.labels, nullptr,
+                   api::Options().SetDoubles("fractions", {1, 1}));
   EXPECT_FALSE(report.Has("class_information"));
   EXPECT_THAT(report.WarningCodes(), ElementsAre("class_count"));
   EXPECT_THAT(EvaluationOf(table, events.labels).WarningCodes(),
@@ -249,7 +254,8 @@ TEST(Comparison, NamesTheHigherAndFindsNoVarianceBetweenEqualPartitions) {
       ComparisonOf(sample, good, BySigns(sample, 1),
                    api::Options().Set("model", "normalized"));
   EXPECT_EQ(lost.String("status"), "too_few_cells");
-  EXPECT_THAT(lost.Child("warnings").String("text"), testing::StartsWith("B: "));
+  EXPECT_THAT(lost.Child("warnings").String("text"),
+              testing::StartsWith("B: "));
 }
 
 }  // namespace

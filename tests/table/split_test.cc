@@ -88,7 +88,8 @@ TEST(Split, HoldsOutEveryRowEquallyOften) {
       times[static_cast<int>(row)] += 1;
     }
   }
-  EXPECT_THAT(times, testing::Each(testing::DoubleNear(300, 4 * std::sqrt(210))));
+  EXPECT_THAT(times,
+              testing::Each(testing::DoubleNear(300, 4 * std::sqrt(210))));
 }
 
 TEST(Split, DealsFrequenciesCopyByCopy) {

@@ -43,8 +43,8 @@ std::vector<Effect> LibraryEffects(const EffectCase& given, const Goal& goal) {
   Monitor monitor;
   Context context(1, monitor);
   const Labels labels(given.labels, 10);
-  Criterion criterion{FromName<CriterionKind>(goal.criterion).value(),
-                      goal.interest, {}};
+  Criterion criterion{
+      FromName<CriterionKind>(goal.criterion).value(), goal.interest, {}};
   if (!goal.outside.empty()) criterion.outside = Matrix(3, 3, goal.outside);
   const Figure figure(Figure::Kind::kRetention, SumBins(context, table, labels),
                       criterion, Model::kNormalized,
@@ -132,7 +132,9 @@ TEST(PairedInterval, MatchesBruteForce) {
     EXPECT_NEAR(report.Double("jackknife_lower"), expected.lower, 1e-9);
     EXPECT_NEAR(report.Double("jackknife_upper"), expected.upper, 1e-9);
     const BruteJackknife ratio(
-        [&](const auto& w) { return std::log((1 - of(b, w)) / (1 - of(a, w))); },
+        [&](const auto& w) {
+          return std::log((1 - of(b, w)) / (1 - of(a, w)));
+        },
         sample.weights);
     EXPECT_NEAR(report.Double("loss_ratio.jackknife_lower"),
                 std::exp(ratio.lower), 1e-9);

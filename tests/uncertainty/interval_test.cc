@@ -24,7 +24,8 @@ constexpr std::array kIntervalFigures = {"standard_error",
 void ExpectSameInterval(const api::Report& a, const api::Report& b) {
   EXPECT_NEAR(a.Double("estimate"), b.Double("estimate"), 1e-11);
   for (const char* name : kIntervalFigures) {
-    EXPECT_NEAR(a.Double(name), b.Double(name), 1e-10 * std::abs(b.Double(name)))
+    EXPECT_NEAR(a.Double(name), b.Double(name),
+                1e-10 * std::abs(b.Double(name)))
         << name;
   }
 }
@@ -38,9 +39,9 @@ void ExpectNoInterval(const api::Report& report, const std::string& status) {
 }
 
 TEST(Interval, MatchesTheTwelveRowVector) {
-  const Sample sample{2, {-2,  1, -1.5, -0.5, -1,  0.5, -0.5, -1.5,
-                          0,   -1, 0.5, -2,   0.5, 1,   1,    2,
-                          1.5, 0.5, 2,  1,    -1,  1,   1,    -1}};
+  const Sample sample{
+      2, {-2,  1, -1.5, -0.5, -1,  0.5, -0.5, -1.5, 0,  -1, 0.5, -2,
+          0.5, 1, 1,    2,    1.5, 0.5, 2,    1,    -1, 1,  1,   -1}};
   const api::Report report =
       IntervalOf(sample, {0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 0, 1});
   EXPECT_NEAR(report.Double("estimate"), 0.8057040329, 1e-9);
@@ -174,9 +175,10 @@ TEST(IntervalStatus, SingularBinnedSparesTheTrace) {
   const Sample half_lost{2, {1, 1, 1, -1, 2, 0, -1, 2, -1, -2, -3, 0, -1, 0}};
   const Bins labels = {0, 0, 0, 1, 1, 1, 1};
   ExpectNoInterval(IntervalOf(half_lost, labels), "singular_binned");
-  EXPECT_EQ(IntervalOf(half_lost, labels, api::Options().Set("criterion", "trace"))
-                .String("status"),
-            "ok");
+  EXPECT_EQ(
+      IntervalOf(half_lost, labels, api::Options().Set("criterion", "trace"))
+          .String("status"),
+      "ok");
 }
 
 TEST(IntervalStatus, TooFewCellsCountsOccupiedBins) {
@@ -214,14 +216,15 @@ TEST(IntervalStatus, SignedWeightsThatDistortTheSampleGiveNoEstimate) {
   const api::Options options = api::Options().Set("weight_kind", "signed");
   const Sample above_one{1, {-1, 1, 3}, {10, 10, -1}};
   const Sample indefinite{1, {-1, 1, 30}, {10, 10, -1}};
-  for (const api::Report& report : {IntervalOf(above_one, {0, 1, 1}, options),
-                                    IntervalOf(above_one, {0, 1, 2}, options),
-                                    IntervalOf(indefinite, {0, 1, 1}, options)}) {
+  for (const api::Report& report :
+       {IntervalOf(above_one, {0, 1, 1}, options),
+        IntervalOf(above_one, {0, 1, 2}, options),
+        IntervalOf(indefinite, {0, 1, 1}, options)}) {
     ExpectNoInterval(report, "nonpositive_weight");
     EXPECT_FALSE(report.Has("estimate"));
-    EXPECT_THAT(report.WarningCodes(),
-                Contains(testing::AnyOf("nonpositive_weight",
-                                        "retention_above_one")));
+    EXPECT_THAT(
+        report.WarningCodes(),
+        Contains(testing::AnyOf("nonpositive_weight", "retention_above_one")));
   }
 }
 
@@ -242,12 +245,14 @@ TEST(IntervalStatus, UnstableConcernsTheJackknifeAlone) {
 }
 
 TEST(Interval, RefusesZeroScoresAndALevelOutsideZeroToOne) {
-  EXPECT_THAT(
-      RefusalOf([] { IntervalOf({1, {0, 0, 0, 0}}, {0, 0, 1, 1}); }).message,
-      HasSubstr("all scores are zero"));
+  EXPECT_THAT(RefusalOf([] {
+                IntervalOf({1, {0, 0, 0, 0}}, {0, 0, 1, 1});
+              }).message,
+              HasSubstr("all scores are zero"));
   for (const double level : {0.0, 1.0, -0.5, 95.0, std::nan("")}) {
-    const Refusal refusal = RefusalOf(
-        [&] { IntervalOf(SixRows(), {0, 0, 1, 1, 2, 2}, nullptr, level); });
+    const Refusal refusal = RefusalOf([&] {
+      IntervalOf(SixRows(), {0, 0, 1, 1, 2, 2}, nullptr, level);
+    });
     EXPECT_EQ(refusal.status, SQ_INVALID_ARGUMENT);
     EXPECT_THAT(refusal.message, HasSubstr("level"));
   }

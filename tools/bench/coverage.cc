@@ -84,7 +84,8 @@ bool Agrees(const char* what, double found, int samples, double reference,
             double spread, double rounding) {
   const double error = spread * std::sqrt(1.0 / samples + 1.0 / 2000);
   if (std::abs(found - reference) <= 3 * error + rounding) return true;
-  std::fprintf(stderr, "%s is %g, not %g +- %g\n", what, found, reference, error);
+  std::fprintf(stderr, "%s is %g, not %g +- %g\n", what, found, reference,
+               error);
   return false;
 }
 
@@ -115,7 +116,8 @@ bool RunPublishedRow(const Published& row, int samples) {
   agrees &= same_mean("the standard error", errors, row.standard_error, 5e-6);
   agrees &= same_mean("coverage of the reported retention", reported.delta,
                       row.covers_reported, 5e-4);
-  agrees &= same_mean("jackknife coverage", truth.jackknife, row.jackknife, 5e-4);
+  agrees &=
+      same_mean("jackknife coverage", truth.jackknife, row.jackknife, 5e-4);
   if (row.n <= 300 && truth.jackknife.Mean() < 0.94) {
     std::fputs("the jackknife covers less than 0.94\n", stderr);
     return false;
@@ -128,11 +130,11 @@ bool RunPublished(int samples) {
       "| n | delta method | SD of the estimate | mean standard error | covers "
       "the reported 0.967 | jackknife |\n|---|---|---|---|---|---|");
   bool agrees = true;
-  for (const Published& row : std::to_array<Published>(
-           {{100, 0.913, 0.02335, 0.02255, 0.046, 0.967},
-            {300, 0.934, 0.01356, 0.01342, 0, 0.959},
-            {1000, 0.953, 0.00738, 0.00742, 0, 0.952},
-            {3000, 0.949, 0.00433, 0.00429, 0, 0.945}})) {
+  for (const Published& row :
+       std::to_array<Published>({{100, 0.913, 0.02335, 0.02255, 0.046, 0.967},
+                                 {300, 0.934, 0.01356, 0.01342, 0, 0.959},
+                                 {1000, 0.953, 0.00738, 0.00742, 0, 0.952},
+                                 {3000, 0.949, 0.00433, 0.00429, 0, 0.945}})) {
     agrees &= RunPublishedRow(row, samples);
   }
   return agrees;
@@ -197,13 +199,14 @@ api::Report Ask(const Study& study, const Events& events) {
   if (study.question == Question::kClassInformation) {
     options.SetInts("classes", events.classes)
         .SetDoubles("fractions", {0.5, 0.3, 0.2});
-    return api::Make<api::Report>(
-               sq_labels_evaluate, TableOf(events, events.size(), options),
-               events.labels.data(), events.size(), study.n_bins, nullptr,
-               kLevel, options)
+    return api::Make<api::Report>(sq_labels_evaluate,
+                                  TableOf(events, events.size(), options),
+                                  events.labels.data(), events.size(),
+                                  study.n_bins, nullptr, kLevel, options)
         .Child("class_information");
   }
-  if (study.question == Question::kArithmetic) options.Set("criterion", "trace");
+  if (study.question == Question::kArithmetic)
+    options.Set("criterion", "trace");
   if (study.question == Question::kProfiled) {
     options.Set("criterion", "profiled").Set("interest", 0);
   }
@@ -226,7 +229,8 @@ class Sampler {
       const int64_t i = odds_.empty() ? any_row_(engine) : by_odds_(engine);
       const auto copy = [i](const auto& from, auto& to, int width) {
         if (from.empty()) return;
-        to.insert(to.end(), from.begin() + i * width, from.begin() + (i + 1) * width);
+        to.insert(to.end(), from.begin() + i * width,
+                  from.begin() + (i + 1) * width);
       };
       copy(pool_.scores, events.scores, pool_.columns);
       copy(pool_.labels, events.labels, 1);
@@ -264,8 +268,10 @@ void RunStudy(const Study& study, int samples) {
     for (int sample = 0; sample < samples; ++sample) {
       coverage.Add(Ask(study, sampler.Take(n, engine)), truth);
     }
-    std::printf(" %.3f / %.3f", coverage.delta.Mean(), coverage.jackknife.Mean());
-    const double unanswered = 100 - 100.0 * coverage.jackknife.count() / samples;
+    std::printf(" %.3f / %.3f", coverage.delta.Mean(),
+                coverage.jackknife.Mean());
+    const double unanswered =
+        100 - 100.0 * coverage.jackknife.count() / samples;
     if (unanswered >= 1) std::printf(" (%.0f%% none)", unanswered);
     std::printf(" |");
   }
@@ -291,7 +297,8 @@ void RunStudies(int samples) {
             Weights::kLognormal},
            {"mixture, 10% of weights -1", ThreeGaussians, 4, kGeometric,
             Weights::kSigned},
-           {"mixture, J from class labels", ThreeGaussians, 4, kClassInformation},
+           {"mixture, J from class labels", ThreeGaussians, 4,
+            kClassInformation},
            {"mixture, minus 4 bins", ThreeGaussians, 16, kAgainstFourBins},
            {"mixture, minus the same with 0.4% misbinned", ThreeGaussians, 4,
             kAgainstRareMistakes},

@@ -29,7 +29,8 @@ double DrawMixture(const std::array<Component, kCount>& parts, Engine& engine,
   const double x =
       std::normal_distribution(parts[own].mean, parts[own].width)(engine);
   double mixture = 0;
-  for (const Component& part : parts) mixture += part.fraction * part.Density(x);
+  for (const Component& part : parts)
+    mixture += part.fraction * part.Density(x);
   for (size_t j = 0; j + 1 < kCount; ++j) {
     events.scores.push_back((parts[j].Density(x) - parts.back().Density(x)) /
                             mixture);

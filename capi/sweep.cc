@@ -1,0 +1,146 @@
+#include "evaluate/sweep.h"
+
+#include <utility>
+
+#include "capi/interval.h"
+#include "capi/partition.h"
+#include "capi/provenance.h"
+#include "capi/table.h"
+
+namespace scorequant::capi {
+namespace {
+
+std::string_view EntryStatus(const std::optional<Error>& refusal) {
+  if (!refusal) return "ok";
+  if (refusal->status() == Status::kInfeasible) return "infeasible";
+  return refusal->status() == Status::kNoSolution ? "no_solution" : "refused";
+}
+
+// `held_out` is null if there is no rule.
+void AddWeakestParts(const Assessment* held_out, sq_report& report) {
+  double worst = kNoValue, effective_rows = kNoValue;
+  std::span<const double> direction;
+  std::optional<int64_t> bin, rows;
+  if (held_out != nullptr && held_out->information) {
+    const Information& information = *held_out->information;
+    worst = information.retained_eigenvalues.front();
+    direction = information.directions.row(0);
+    const std::vector<double>& sizes = information.bin_effective_rows;
+    const int64_t thinnest = std::ranges::min_element(sizes) - sizes.begin();
+    bin = thinnest;
+    rows = information.bin_counts[thinnest];
+    effective_rows = sizes[thinnest];
+  }
+  report.AddDouble("worst_retention", worst,
+                   "The smallest retained fraction on the held-out rows");
+  report.AddDoubles("worst_direction", direction,
+                    "The combination of scores that keeps only that");
+  report.AddIndex("thinnest_bin", bin,
+                  "The bin with the fewest effective held-out rows");
+  report.AddInt("thinnest_bin_rows", rows, "Its rows of non-zero weight");
+  report.AddDouble("thinnest_bin_effective_rows", effective_rows,
+                   "Its (sum w)^2 / sum w^2");
+}
+
+sq_report SweepEntryReport(const Call& call, const SweepEntry& entry,
+                           CriterionKind kind, const Description& description,
+                           double level) {
+  std::optional<std::string> reason;
+  if (entry.refusal) {
+    reason = ResolveIndices(entry.refusal->what(), call.index_base(),
+                            call.index_base());
+  }
+  std::optional<sq_report> interval;
+  if (entry.held_out) {
+    interval = IntervalReport(call, *entry.held_out, kind, description, level);
+  }
+  sq_report report = call.NewReport();
+  report.AddInt("n_bins", entry.n_bins, "The number of bins");
+  report.AddString("status", EntryStatus(entry.refusal),
+                   "ok, or why there is no rule: refused, infeasible or "
+                   "no_solution");
+  report.AddString("reason", reason, "The same in words, if there is no rule");
+  report.AddDouble("training_retention", entry.training_retention,
+                   "The retention on the rows that were fitted");
+  report.AddDouble("retention", entry.retention,
+                   "The retention on the held-out rows: the jackknife's "
+                   "estimate, or else the plug-in one");
+  AddWeakestParts(entry.held_out ? &entry.held_out->assessment : nullptr,
+                  report);
+  report.AddReport("interval", std::move(interval),
+                   "The interval on the held-out retention");
+  return report;
+}
+
+std::vector<FitRequest> ReadSweepRequests(Call& call,
+                                          std::span<const int32_t> counts) {
+  if (counts.empty()) Fail(Status::kInvalidArgument, "bin_counts is empty");
+  if (call.options().Int("free_labels") == 1) {
+    Fail(Status::kInvalidArgument,
+         "a sweep needs rules, which free_labels does not give");
+  }
+  if (call.options().Has("initial_labels")) {
+    Fail(Status::kInvalidArgument,
+         "initial_labels suit one number of bins, not a sweep");
+  }
+  call.context().ranks().RequireSame(counts.size(), "bin_counts");
+  std::vector<FitRequest> requests;
+  for (const int32_t count : counts) {
+    call.context().ranks().RequireSame(count, "bin_counts");
+    CheckBinCount(count);
+    requests.push_back(ReadFitRequest(call, count));
+  }
+  return requests;
+}
+
+}  // namespace
+}  // namespace scorequant::capi
+
+namespace capi = scorequant::capi;
+
+int32_t sq_sweep(const sq_table* training, const sq_table* held_out,
+                 const int32_t* bin_counts, int64_t n_counts, double level,
+                 const sq_options* options, sq_report** out, sq_error* error) {
+  return capi::Create(out, error, {options, training}, [&](capi::Call& call) {
+    capi::Require(training, "training");
+    const scorequant::Table& fresh = capi::Require(held_out, "held_out").table;
+    const auto size = [](const sq_table* table) {
+      return table->ranks != nullptr ? table->ranks->size() : 1;
+    };
+    if (size(training) != size(held_out)) {
+      Fail(scorequant::Status::kInvalidArgument,
+           "held_out must be spread over the same ranks as training");
+    }
+    capi::CheckLevel(call, level);
+    const std::vector<scorequant::FitRequest> requests =
+        capi::ReadSweepRequests(
+            call, capi::InputArray(bin_counts, n_counts, "bin_counts"));
+    const scorequant::CriterionKind kind = requests.front().criterion.kind;
+    const double target = call.options().Double("target_retention");
+    const scorequant::Sweep sweep =
+        SweepBins(call.context(), call.table(), fresh, requests, target, level);
+
+    std::vector<sq_report> entries;
+    entries.reserve(sweep.entries.size());
+    for (const scorequant::SweepEntry& entry : sweep.entries) {
+      entries.push_back(capi::SweepEntryReport(call, entry, kind,
+                                               fresh.description(), level));
+    }
+    sq_report report = call.NewReport();
+    report.AddString("criterion", NameOf(kind),
+                     "The criterion that was fitted, and that names the "
+                     "retention");
+    report.AddDouble("level", level, "The confidence level of the intervals");
+    report.AddDouble("target_retention", target, "The target, if one was set");
+    report.AddInt("smallest_n_bins", sweep.smallest,
+                  "The fewest bins whose held-out retention reaches it");
+    report.AddInt("smallest_assured_n_bins", sweep.smallest_assured,
+                  "The fewest whose jackknife interval lies wholly at or above "
+                  "it");
+    report.AddReports("entries", std::move(entries),
+                      "One for each number of bins, in the order given");
+    capi::AddProvenanceFields(fresh.description(), report);
+    report.AddWarnings(sweep.warnings);
+    return report;
+  });
+}

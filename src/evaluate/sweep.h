@@ -1,0 +1,41 @@
+// Choosing the number of bins: each is fitted on one table and judged on
+// another.
+
+#ifndef SCOREQUANT_EVALUATE_SWEEP_H_
+#define SCOREQUANT_EVALUATE_SWEEP_H_
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "evaluate/evaluation.h"
+#include "partition/request.h"
+
+namespace scorequant {
+
+struct SweepEntry {
+  int n_bins = 0;
+  std::optional<Error> refusal;  // Of the fit. The rest then has no value.
+  double training_retention = kNoValue;
+  std::optional<RetentionInterval> held_out;
+  // The jackknife's estimate, or the plug-in one where that is sound.
+  double retention = kNoValue;
+};
+
+struct Sweep {
+  std::vector<SweepEntry> entries;
+  std::optional<int> smallest;          // Whose retention reaches the target.
+  std::optional<int> smallest_assured;  // Whose jackknife lower end does.
+  Warnings warnings;
+};
+
+// The requests differ in n_bins alone. Their outside information is that beside
+// the training rows: the held-out rows get it in proportion to their weight.
+// `target` may have no value. Collective.
+Sweep SweepBins(Context& context, const Table& training, const Table& held_out,
+                std::span<const FitRequest> requests, double target,
+                double level);
+
+}  // namespace scorequant
+
+#endif  // SCOREQUANT_EVALUATE_SWEEP_H_
