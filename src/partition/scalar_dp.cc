@@ -5,6 +5,7 @@
 #include <string>
 
 #include "numerics/error.h"
+#include "numerics/matrix.h"
 #include "partition/scalar_atoms.h"
 #include "partition/scalar_penalty.h"
 #include "partition/scalar_refinement.h"
@@ -46,28 +47,59 @@ bool ClearlyMeet(std::span<const Occupancy> atoms, const Cuts& cuts,
   return true;
 }
 
-// For each cut, the first one at which a bin from it meets floors on rows and
-// on weights that are not negative.
+// Whether a bin with enough effective rows keeps them as it grows. An atom with
+// sums w and q cannot bring W^2 below e Q unless W < e q / 2w, and so light a
+// bin has too few anyway if its atoms' w^2 / q add up to less than e.
+bool GrowthKeepsEffectiveRows(std::span<const Occupancy> atoms, double floor) {
+  double light = 0;
+  for (const Occupancy& atom : atoms) {
+    if (atom.weight == 0) continue;
+    light = std::max(light, floor * atom.squared_weight / atom.weight / 2);
+  }
+  const auto effective = [](const Occupancy& atom) {
+    return atom.weight > 0 ? atom.weight * atom.weight / atom.squared_weight
+                           : 0;
+  };
+  long double weight = 0;
+  long double most = 0;
+  const Occupancy* begin = atoms.data();
+  for (const Occupancy& atom : atoms) {
+    weight += atom.weight;
+    most += effective(atom);
+    for (; weight > light && begin <= &atom; ++begin) {
+      weight -= begin->weight;
+      most -= effective(*begin);
+    }
+    if (!(most < floor * (1 - 1e-9))) return false;
+  }
+  return true;
+}
+
+// For each cut, the first one at which a bin from it meets floors that a bin
+// cannot break by growing.
 std::vector<int> ShortestBins(std::span<const Occupancy> atoms,
                               const Floors& floors) {
-  // Weight beyond the floor changes nothing, and would take the sum's digits.
-  const auto capped = [&](int i) {
-    return std::min(atoms[i].weight, floors.weight);
+  // Weight beyond its floor would only take the running sum's digits.
+  const double cap = floors.effective_rows > 0 ? kInfinity : floors.weight;
+  double rows = 0;
+  long double weight = 0;
+  long double squared_weight = 0;
+  const auto add = [&](const Occupancy& atom, double sign) {
+    rows += sign * atom.rows;
+    weight += sign * std::min(atom.weight, cap);
+    squared_weight += sign * atom.squared_weight;
   };
   const int size = static_cast<int>(atoms.size());
   std::vector<int> shortest(size, size + 1);
-  double rows = 0;
-  long double weight = 0;
   for (int begin = 0, end = 0; begin < size; ++begin) {
     while (end == begin ||
-           !floors.MetBy({rows, static_cast<double>(weight), 0, 1})) {
+           !floors.MetBy({rows, static_cast<double>(weight),
+                          static_cast<double>(squared_weight), 1})) {
       if (end == size) return shortest;
-      rows += atoms[end].rows;
-      weight += capped(end++);
+      add(atoms[end++], 1);
     }
     shortest[begin] = end;
-    rows -= atoms[begin].rows;
-    weight -= capped(begin);
+    add(atoms[begin], -1);
   }
   return shortest;
 }
@@ -112,11 +144,14 @@ Intervals BestIntervals(Context& context, std::span<const double> values,
       std::ranges::any_of(occupancies, [](const Occupancy& atom) {
         return atom.weight < 0 || atom.net_weight <= 0;
       });
+  const bool monotone =
+      !has_negative &&
+      (floors.effective_rows == 0 ||
+       GrowthKeepsEffectiveRows(occupancies, floors.effective_rows));
   const std::optional<Cuts> cuts =
-      has_negative || floors.effective_rows > 0
-          ? CutsByRefinement(monitor, atoms, occupancies, floors, n_bins)
-          : CutsByPenalty(monitor, atoms, ShortestBins(occupancies, floors),
-                          n_bins);
+      monotone ? CutsByPenalty(monitor, atoms,
+                               ShortestBins(occupancies, floors), n_bins)
+               : CutsByRefinement(monitor, atoms, occupancies, floors, n_bins);
   if (!cuts) FailInfeasible(floors, has_negative, n_bins);
   return IntervalsAt(atoms, *cuts);
 }

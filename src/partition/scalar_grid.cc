@@ -88,7 +88,7 @@ class CutGrid::Extension {
     }
     if (begins.last <= ends.first &&
         grid_.Allows(begins.last, ends.first, begins.first, ends.last)) {
-      return SearchAllowed(sources, targets);
+      return SearchFreely(sources, targets);
     }
     if (targets.last - targets.first > 256) monitor_.Poll();
     if (sources.last - sources.first > targets.last - targets.first) {
@@ -102,9 +102,8 @@ class CutGrid::Extension {
     }
   }
 
- private:
-  // The best source never falls as the target rises.
-  void SearchAllowed(CutCell sources, CutCell targets) {
+  // Ignores the floors. The best source then never falls as the target rises.
+  void SearchFreely(CutCell sources, CutCell targets) {
     if (targets.first > targets.last) return;
     const int middle = (targets.first + targets.last) / 2;
     const int point = to_[middle].point;
@@ -115,6 +114,11 @@ class CutGrid::Extension {
     // to the best one's bin, which a huge scatter in that bin cannot hide.
     const int step = backwards_ ? 1 : -1;
     int best = backwards_ ? sources.first : sources.last;
+    const int farthest = backwards_ ? sources.last : sources.first;
+    const auto is_past = [&](int s) {
+      return step * (from_[s].point - point) < 0;
+    };
+    while (best != farthest && is_past(best)) best += step;
     Moments best_bin = bin(from_[best].point, point);
     for (int s = best + step; sources.first <= s && s <= sources.last;
          s += step) {
@@ -128,11 +132,13 @@ class CutGrid::Extension {
       }
     }
     const double scatter = from_[best].scatter + best_bin.scatter;
-    if (scatter < to_[middle].scatter) to_[middle] = {scatter, point, best};
-    SearchAllowed({sources.first, best}, {targets.first, middle - 1});
-    SearchAllowed({best, sources.last}, {middle + 1, targets.last});
+    if (scatter < to_[middle].scatter && !is_past(best))
+      to_[middle] = {scatter, point, best};
+    SearchFreely({sources.first, best}, {targets.first, middle - 1});
+    SearchFreely({best, sources.last}, {middle + 1, targets.last});
   }
 
+ private:
   const CutGrid& grid_;
   Monitor& monitor_;
   std::span<const Route> from_;
@@ -149,9 +155,28 @@ std::vector<Route> CutGrid::Extend(Monitor& monitor,
   if (routes.empty() || points.empty()) return extended;
   extended.reserve(points.size());
   for (const int point : points) extended.push_back({kInfinity, point, -1});
+  const auto whole = [](std::span<const Route> all) {
+    return CutCell{0, static_cast<int>(all.size()) - 1};
+  };
   Extension(*this, monitor, routes, extended, backwards)
-      .Search({0, static_cast<int>(routes.size()) - 1},
-              {0, static_cast<int>(points.size()) - 1});
+      .SearchFreely(whole(routes), whole(extended));
+
+  // Only the points whose best bin is not allowed need the slower search.
+  std::vector<Route> barred;
+  for (const Route& route : extended) {
+    if (route.via < 0) continue;
+    const auto [begin, end] = std::minmax(route.point, routes[route.via].point);
+    if (!Allows(begin, end, begin, end)) {
+      barred.push_back({kInfinity, route.point, -1});
+    }
+  }
+  if (!barred.empty()) {
+    Extension(*this, monitor, routes, barred, backwards)
+        .Search(whole(routes), whole(barred));
+  }
+  for (const Route& route : barred) {
+    *std::ranges::lower_bound(extended, route.point, {}, &Route::point) = route;
+  }
   std::erase_if(extended, [](const Route& route) { return route.via < 0; });
   return extended;
 }

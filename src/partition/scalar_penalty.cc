@@ -214,16 +214,16 @@ class PenaltySolver {
 
 // The slope of the least scatter at n_bins, measured on groups of atoms.
 std::optional<double> CoarsePrice(Monitor& monitor, Atoms atoms,
-                                  std::span<const int> shortest, int n_bins) {
-  const int size = static_cast<int>(atoms.size());
-  const int parts = std::max(1024, 64 * n_bins);
-  if (size < 16 * parts) return std::nullopt;
-  const Cuts edges = Subdivide(atoms, 0, size, parts);
+                                  std::span<const int> shortest, int n_bins,
+                                  const Cuts& edges) {
+  if (edges.size() > atoms.size() / 8) return std::nullopt;
   std::vector<Atom> groups;
+  std::vector<double> scatters;
   std::vector<int> group_shortest;
   for (size_t g = 0; g + 1 < edges.size(); ++g) {
     const Moments group = Moments::Of(Between(atoms, edges[g], edges[g + 1]));
     groups.push_back({group.anchor + group.offset, group.weight});
+    scatters.push_back(group.scatter);
     group_shortest.push_back(static_cast<int>(
         std::ranges::lower_bound(edges, ShortestEnd(shortest, edges[g])) -
         edges.begin()));
@@ -231,7 +231,18 @@ std::optional<double> CoarsePrice(Monitor& monitor, Atoms atoms,
   const auto more = CutsByPenalty(monitor, groups, group_shortest, n_bins + 1);
   const auto fewer = CutsByPenalty(monitor, groups, group_shortest, n_bins - 1);
   if (!more || !fewer) return std::nullopt;
-  return (Scatter(groups, *fewer) - Scatter(groups, *more)) / 2;
+  const double price = (Scatter(groups, *fewer) - Scatter(groups, *more)) / 2;
+
+  // In a long tail, groups can be too wide for bins at that price.
+  const double widest = 1e-3 * price;
+  if (price <= 0 || std::ranges::max(scatters) <= widest) return price;
+  Cuts finer = {0};
+  for (size_t g = 0; g < groups.size(); ++g) {
+    const Cuts pieces = Subdivide(atoms, edges[g], edges[g + 1],
+                                  scatters[g] > widest / 100 ? 16 : 1);
+    finer.insert(finer.end(), pieces.begin() + 1, pieces.end());
+  }
+  return CoarsePrice(monitor, atoms, shortest, n_bins, finer).value_or(price);
 }
 
 }  // namespace
@@ -243,8 +254,10 @@ std::optional<Cuts> CutsByPenalty(Monitor& monitor, Atoms atoms,
   if (n_bins == 1) return Cuts{0, size};
 
   const Moments all = Moments::Of(atoms);
-  const double price = CoarsePrice(monitor, atoms, shortest, n_bins)
-                           .value_or(4 * all.scatter / std::pow(n_bins, 3));
+  const double price =
+      CoarsePrice(monitor, atoms, shortest, n_bins,
+                  Subdivide(atoms, 0, size, std::max(1024, 64 * n_bins)))
+          .value_or(4 * all.scatter / std::pow(n_bins, 3));
   {
     // The quick sums serve if their worst error is this share of the result.
     constexpr double kTolerance = 1e-8;

@@ -68,24 +68,59 @@ Places PlacesWithin(Monitor& monitor, const CutGrid& grid,
   return places;
 }
 
-// Splits the cells that are in use and drops the others.
+// An atom inside a cell burdens neither neighbouring bin with its squared
+// weight, so the heavy ones are put between cells.
+void AppendPieces(Atoms atoms, CutCell cell, int parts,
+                  std::vector<CutCell>& pieces) {
+  const auto square = [&](int i) { return atoms[i].weight * atoms[i].weight; };
+  double heavy = 0;
+  for (int i = cell.first; i < cell.last; ++i) heavy += square(i);
+  heavy = std::max(heavy / (4 * parts), 4 * heavy / (cell.last - cell.first));
+  const Cuts edges = Subdivide(atoms, cell.first, cell.last + 1, parts);
+  for (size_t e = 1; e < edges.size(); ++e) {
+    int first = edges[e - 1];
+    for (int i = first; i < edges[e]; ++i) {
+      if (i + 1 < edges[e] && square(i) <= heavy) continue;
+      pieces.push_back({std::exchange(first, i + 1), i});
+    }
+  }
+}
+
+// The cuts that have the fewest places left are those that a floor holds. Most
+// of the bound's slack comes from their cells, so they are split first.
+std::vector<bool> CellsToSplit(std::span<const CutCell> cells,
+                               const Places& places) {
+  const auto is_wide = [&](int c) { return cells[c].first < cells[c].last; };
+  std::vector<size_t> counts;
+  for (const std::vector<int>& layer : places) {
+    if (std::ranges::any_of(layer, is_wide)) counts.push_back(layer.size());
+  }
+  std::vector<bool> split(cells.size());
+  if (counts.empty()) return split;
+  std::ranges::sort(counts);
+  const size_t few = std::max<size_t>(64, counts[counts.size() / 4] * 3 / 2);
+  for (const std::vector<int>& layer : places) {
+    if (layer.size() > few) continue;
+    for (const int cell : layer) split[cell] = is_wide(cell);
+  }
+  return split;
+}
+
+// Splits some of the cells that are in use, and drops those that are not.
 void SplitCells(Atoms atoms, int parts, std::vector<CutCell>& cells,
                 Places& places) {
   std::vector<bool> used(cells.size());
   for (const std::vector<int>& layer : places) {
     for (const int cell : layer) used[cell] = true;
   }
+  const std::vector<bool> split = CellsToSplit(cells, places);
   std::vector<CutCell> pieces;
   std::vector<int> first_piece = {0};
   for (size_t c = 0; c < cells.size(); ++c) {
-    if (used[c] && cells[c].first == cells[c].last) {
-      pieces.push_back(cells[c]);
+    if (split[c]) {
+      AppendPieces(atoms, cells[c], parts, pieces);
     } else if (used[c]) {
-      const Cuts edges =
-          Subdivide(atoms, cells[c].first, cells[c].last + 1, parts);
-      for (size_t e = 1; e < edges.size(); ++e) {
-        pieces.push_back({edges[e - 1], edges[e] - 1});
-      }
+      pieces.push_back(cells[c]);
     }
     first_piece.push_back(static_cast<int>(pieces.size()));
   }
