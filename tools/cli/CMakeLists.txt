@@ -1,0 +1,21 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_library(SCOREQUANT_CSV csv REQUIRED)
+
+# Everything but main, for the tests and for scorequant-mpi.
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cc)
+list(REMOVE_ITEM cli_sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cc)
+add_library(scorequant_cli STATIC ${cli_sources})
+target_include_directories(scorequant_cli PUBLIC .)
+target_link_libraries(scorequant_cli
+  PUBLIC scorequant scorequant_api ${SCOREQUANT_CSV}
+  PRIVATE CLI11::CLI11)
+
+# Only io/ and data/ touch every row. The rest compiles faster this way.
+set(cold_sources ${cli_sources})
+list(FILTER cold_sources EXCLUDE REGEX "/tools/cli/(io|data)/")
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(scorequant_command main.cc)
+target_link_libraries(scorequant_command PRIVATE scorequant_cli)
+set_target_properties(scorequant_command PROPERTIES OUTPUT_NAME scorequant)
+install(TARGETS scorequant_command)

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <array>
+
+#include "commands/commands.h"
+#include "data/labels.h"
+#include "io/error.h"
+#include "summary/retention.h"
+
+namespace scorequant::cli {
+namespace {
+
+struct Contender {
+  std::string name;
+  Labels labels;
+  int32_t n_bins = 0;
+  bool fitted_on_these_rows = false;
+  bool takes_judging_scores = false;  // A rule whose own scores judge it.
+};
+
+// A rule reads its own columns, which need not be those that judge it.
+Contender ReadContender(Session& session, const Source& judge,
+                        const Loaded& rows, const Binning& binning,
+                        const api::Rule& rule) {
+  Contender contender{
+      binning.text, {}, BinCountOf(session, judge, binning, rule)};
+  if (!rule) {
+    contender.labels = LabelsOf(session, judge, rows, binning, rule);
+    return contender;
+  }
+  const Source source(session, rule, /*rule_first=*/true);
+  const Loaded own = source.Load(session.arguments.tables);
+  contender.labels = LabelsOf(session, source, own, binning, rule);
+  contender.takes_judging_scores =
+      source.scores().names == judge.scores().names &&
+      RowsOf(own.table, own.rows, source.scores().count) ==
+          RowsOf(rows.table, rows.rows, judge.scores().count);
+  const auto evaluation =
+      api::Make<api::Report>(sq_rule_evaluate, rule, own.table, nullptr,
+                             session.arguments.level, session.Options({}));
+  contender.fitted_on_these_rows =
+      std::ranges::count(evaluation.Child("interval").WarningCodes(),
+                         "training_rows") > 0;
+  return contender;
+}
+
+Summary SummaryOfComparison(const Source& source, const api::Report& comparison,
+                            const std::array<Contender, 2>& contenders) {
+  const std::string verdict =
+      comparison.Has("verdict") ? comparison.String("verdict") : "";
+  Summary summary;
+  if (verdict.ends_with("_higher")) {
+    summary.Say(Text(verdict[0] == 'a' ? "A" : "B",
+                     " keeps more: A - B = ", WithInterval(comparison)));
+  } else {
+    summary.Say("Undecided: A - B = " + WithInterval(comparison));
+  }
+  AddDeltaMethod(comparison, summary);
+  for (int side = 0; side < 2; ++side) {
+    const Contender& contender = contenders[side];
+    summary.Add(side == 0 ? "A" : "B",
+                Text(Fraction(comparison.DoubleOrNan(
+                         side == 0 ? "retention_a" : "retention_b")),
+                     " in the ", Counted(contender.n_bins, "bin"), " of ",
+                     contender.name));
+    if (contender.fitted_on_these_rows) {
+      summary.AddWarning("training_rows",
+                         contender.name +
+                             " was fitted on these very rows, which "
+                             "favours it; compare on fresh rows");
+    }
+  }
+  summary.Add("B's loss / A's",
+              WithInterval(comparison.Child("loss_ratio"), Rounded));
+  AddMeasure(comparison, summary);
+  summary.AddColumns(source.Taken());
+  if (verdict == "undecided") {
+    summary.Say(
+        "Finding no difference is weak evidence of a tie: rare rows may be "
+        "missing.");
+  }
+  summary.AddWarnings(comparison);
+  return summary;
+}
+
+}  // namespace
+
+void RunCompare(Session& session) {
+  const Arguments& given = session.arguments;
+  if (given.binnings.size() != 2) {
+    FailUsage("give two binnings, each with --rule, --label or --labels");
+  }
+  const std::array rules = {RuleOf(session, given.binnings[0]),
+                            RuleOf(session, given.binnings[1])};
+  // The scores that judge are those of the flags, or else of the first rule.
+  const bool stated = !given.columns.empty() || session.Given("fractions") ||
+                      session.Given("yields") || session.Given("deltas");
+  const api::Rule first_rule = rules[0] ? rules[0] : rules[1];
+  const Source source(session, stated ? api::Rule() : first_rule);
+  const Loaded rows = source.Load(given.tables);
+  const std::array sides = {
+      ReadContender(session, source, rows, given.binnings[0], rules[0]),
+      ReadContender(session, source, rows, given.binnings[1], rules[1])};
+  const api::Options options = source.CallOptions({"criterion"});
+  const auto comparison =
+      sides[0].takes_judging_scores && sides[1].takes_judging_scores
+          ? api::Make<api::Report>(sq_rules_compare, rules[0], rules[1],
+                                   rows.table, given.level, options)
+          : api::Make<api::Report>(
+                sq_labels_compare, rows.table, sides[0].labels.data(),
+                sides[1].labels.data(), rows.rows, sides[0].n_bins,
+                sides[1].n_bins, given.level, options);
+  session.Show(SummaryOfComparison(source, comparison, sides),
+               JsonObject({{"comparison", comparison}}));
+}
+
+}  // namespace scorequant::cli

@@ -1,0 +1,205 @@
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "commands/commands.h"
+#include "commands/held_out.h"
+#include "data/labels.h"
+#include "io/error.h"
+#include "summary/retention.h"
+
+namespace scorequant::cli {
+namespace {
+
+constexpr int64_t kLabelsPerMessage = 1 << 16;
+constexpr size_t kMostEdges = 15;
+
+bool FollowsNoRule(const Arguments& given) {
+  const auto flag =
+      std::ranges::find(given.library, "free_labels", &LibraryFlag::name);
+  return flag != given.library.end() && flag->text == "1";
+}
+
+// Those of the training rows. Tables of equal weights split alike, so the
+// labels go through the split as a table of their own.
+std::vector<int64_t> InitialLabels(Session& session, const Source& source,
+                                   const Loaded& loaded,
+                                   const Binning& binning) {
+  Labels labels;
+  std::vector<double> weights;
+  session.ranks.Together([&] {
+    labels = LabelsOf(session, source, loaded, binning, {});
+    RowsOf(loaded.table, loaded.rows, source.scores().count, &weights);
+  });
+  if (!session.arguments.holdout) return {labels.begin(), labels.end()};
+  const std::vector<double> column(labels.begin(), labels.end());
+  const auto table =
+      api::Make<api::Table>(sq_table_create, column.data(), loaded.rows, 1, 1,
+                            1, weights.data(), source.SharedWeightOptions());
+  const api::Table training =
+      SplitTable(session, table, *session.arguments.holdout).training;
+  const auto about = api::Make<api::Report>(sq_table_report, training, nullptr);
+  const std::vector<double> kept = RowsOf(training, about.Int("local_rows"), 1);
+  return {kept.begin(), kept.end()};
+}
+
+// Rank 0 gets every rank's labels, in the order of the files.
+Labels GatherLabels(const Ranks& ranks, Labels own, int64_t all_rows) {
+  if (ranks.size == 1) return own;
+  std::vector<Labels> parts(ranks.size);
+  for (int64_t start = 0, received = 0; received < all_rows;
+       start = std::min(start + kLabelsPerMessage, std::ssize(own))) {
+    const auto sent = std::as_bytes(std::span(own).subspan(
+        start, std::min(kLabelsPerMessage, std::ssize(own) - start)));
+    const Names messages =
+        ranks.Gather({reinterpret_cast<const char*>(sent.data()), sent.size()});
+    ranks.Together([&] {
+      for (int r = 0; r < ranks.size; ++r) {
+        Labels part(messages[r].size() / sizeof(int32_t));
+        std::ranges::copy(messages[r], reinterpret_cast<char*>(part.data()));
+        received += std::ssize(part);
+        if (ranks.rank == 0)
+          parts[r].insert(parts[r].end(), part.begin(), part.end());
+      }
+    });
+  }
+  Labels all;
+  ranks.Together([&] {
+    for (const Labels& part : parts)
+      all.insert(all.end(), part.begin(), part.end());
+  });
+  return all;
+}
+
+void AddOptimizer(const api::Report& fit, Summary& summary) {
+  std::string text = fit.String("stop_reason");
+  if (text == "exact_optimum") text = "the exact optimum";
+  if (text == "max_iterations") text = "stopped at --max-iterations";
+  if (text == "floors") text = "held by the floors";
+  text += fit.Int("exchange_stable") == 1 ? ", exchange-stable"
+                                          : ", not exchange-stable";
+  summary.Add("Optimizer", text);
+  if (fit.Has("floor_cost")) {
+    summary.Add(
+        "Floors",
+        Text("cost ", Rounded(fit.Double("floor_cost")), "; without them, ",
+             Fraction(fit.Double("retention_without_floors"))));
+  }
+  Names edges;
+  for (const double edge : fit.Doubles("bin_edges"))
+    edges.push_back(Rounded(edge));
+  if (!edges.empty()) summary.Add("Edges", Listed(edges, kMostEdges));
+}
+
+Summary SummaryOfFit(const Source& source, const api::Report& fit,
+                     const api::Report& evaluation) {
+  Summary summary;
+  const std::string fitted = Fraction(fit.DoubleOrNan("retention"));
+  if (evaluation) {
+    summary.Say("Held-out retention " +
+                WithInterval(evaluation.Child("interval")));
+    AddDeltaMethod(evaluation.Child("interval"), summary);
+    summary.Add("Fitted rows",
+                fitted + "; the details below are for these rows");
+  } else {
+    summary.Say(Text("Retention ", fitted,
+                     " on the fitted rows; --holdout gives an interval"));
+  }
+  AddMeasure(fit, summary);
+  AddBracket(evaluation ? ChildIfAny(evaluation, "information") : fit, summary);
+  if (source.classes().ordered()) AddClassInformation(evaluation, summary);
+  summary.AddColumns(source.Taken());
+  AddBinDetails(fit, summary);
+  AddOptimizer(fit, summary);
+  AddErrors(fit, summary);
+  summary.AddWarnings(fit);
+  AddEvaluationWarnings(evaluation, summary);
+  return summary;
+}
+
+}  // namespace
+
+void RunFit(Session& session) {
+  const Arguments& given = session.arguments;
+  const Ranks& ranks = session.ranks;
+  const bool needs_rule =
+      !given.rule_output.empty() || given.holdout || !given.validation.empty();
+  if (needs_rule && FollowsNoRule(given)) {
+    Fail(
+        "--free-labels gives labels that need not follow any rule, so there is "
+        "none to save or to check on held-out rows");
+  }
+  std::unique_ptr<Output> rule_file;
+  std::unique_ptr<TableWriter> labels_file;
+  ranks.Together([&] {
+    rule_file = session.Create(given.rule_output);
+    if (session.leads() && !given.labels_output.empty()) {
+      labels_file = CreateLabelsFile(given.labels_output);
+    }
+  });
+
+  const Source source(session);
+  const Loaded loaded = source.Load(given.tables);
+  const Sides sides = ChooseSides(session, source, loaded, given.holdout);
+  const std::vector<int64_t> start =
+      given.initial_labels
+          ? InitialLabels(session, source, loaded, *given.initial_labels)
+          : std::vector<int64_t>();
+  api::Options options;
+  ranks.Together([&] {
+    options = source.CallOptions({"criterion", "fit", "evaluate"},
+                                 sides.training_share);
+    options.SetInts("initial_labels", start);
+  });
+  const auto partition = api::Make<api::Partition>(
+      sq_partition_create, sides.training, given.bins, options);
+
+  api::Report fit;
+  api::Rule rule;
+  Labels labels;
+  ranks.Together([&] {
+    fit = api::Make<api::Report>(sq_partition_report, partition);
+    if (!FollowsNoRule(given))
+      rule = api::Make<api::Rule>(sq_partition_rule, partition);
+    options =
+        source.CallOptions({"criterion", "evaluate"}, sides.held_out_share);
+    if (given.labels_output.empty() && given.html.empty()) return;
+    if (given.holdout) {
+      labels = LabelsOf(session, source, loaded, {}, rule);
+    } else {
+      labels.resize(loaded.rows);
+      api::Check(sq_partition_labels, partition, labels.data(), loaded.rows);
+    }
+  });
+  api::Report evaluation;
+  if (sides.held_out) {
+    evaluation = api::Make<api::Report>(sq_rule_evaluate, rule, sides.held_out,
+                                        nullptr, given.level, options);
+  }
+  if (!given.labels_output.empty()) {
+    labels = GatherLabels(ranks, std::move(labels), loaded.all_rows);
+  }
+
+  ranks.Together([&] {
+    if (labels_file) {
+      for (const int32_t label : labels) labels_file->AddNumber(label);
+      labels_file->Commit();
+    }
+    if (rule_file) {
+      const char* text = nullptr;
+      api::Check(sq_rule_to_json, rule, &text);
+      WriteWhole(rule_file, text);
+    }
+    session.Show(
+        SummaryOfFit(source, fit, evaluation),
+        JsonObject({{"fit", fit},
+                    {"validation", ChildIfAny(evaluation, "information")},
+                    {"interval", ChildIfAny(evaluation, "interval")},
+                    {"class_information",
+                     source.classes().ordered()
+                         ? ChildIfAny(evaluation, "class_information")
+                         : api::Report()}}));
+  });
+}
+
+}  // namespace scorequant::cli

@@ -1,0 +1,74 @@
+#include "commands/commands.h"
+#include "commands/stream.h"
+#include "io/error.h"
+#include "summary/retention.h"
+
+namespace scorequant::cli {
+namespace {
+
+// The information found from classes pairs them with the model's by position.
+void CheckClasses(Session& session, const Source& source) {
+  if (session.arguments.row_class.empty()) return;
+  if (!source.scores().recipe && !session.Given("fractions") &&
+      !session.Given("yields")) {
+    session.console.Note(
+        "the classes tell what the bins truly keep only with --fractions or "
+        "--yields");
+  } else if (!source.classes().ordered()) {
+    Fail("cannot tell which of the classes ", Listed(source.classes().names()),
+         " is which in the model; list them in its order with --class-names");
+  }
+}
+
+Summary SummaryOfEvaluation(const Source& source,
+                            const api::Report& evaluation) {
+  Summary summary;
+  const api::Report interval = evaluation.Child("interval");
+  if (const api::Report delivered =
+          ChildIfAny(evaluation, "delivered_interval")) {
+    summary.Say("Delivered retention " + WithInterval(delivered));
+    AddDeltaMethod(delivered, summary);
+    AddMeasure(delivered, summary);
+    summary.Add("Reported", WithInterval(interval) +
+                                ", by the scores that were binned; the details "
+                                "below are for these");
+    summary.Add("Overstated by", WithInterval(evaluation.Child("gap")));
+  } else {
+    summary.Say("Retention " + WithInterval(interval));
+    AddDeltaMethod(interval, summary);
+    AddMeasure(interval, summary);
+  }
+  const api::Report information = ChildIfAny(evaluation, "information");
+  AddBracket(information, summary);
+  if (evaluation.Has("true_retention_floor")) {
+    summary.Add("", Text("and at least ",
+                         Fraction(evaluation.Double("true_retention_floor")),
+                         " with the sampling error"));
+  }
+  AddClassInformation(evaluation, summary);
+  summary.AddColumns(source.Taken());
+  if (information) {
+    AddBinDetails(information, summary);
+    AddErrors(information, summary);
+  }
+  AddEvaluationWarnings(evaluation, summary);
+  return summary;
+}
+
+}  // namespace
+
+void RunReport(Session& session) {
+  const BinnedStream stream(session);
+  const Source& source = stream.source();
+  CheckClasses(session, source);
+  const api::Accumulator sums =
+      stream.NewAccumulator(source.CallOptions({"criterion", "evaluate"}));
+  stream.AddAll(sums);
+  api::Check(sq_accumulator_rewind, sums);
+  stream.AddAll(sums);
+  const auto evaluation = api::Make<api::Report>(sq_accumulator_evaluate, sums,
+                                                 session.arguments.level);
+  session.Show(SummaryOfEvaluation(source, evaluation), evaluation.Json());
+}
+
+}  // namespace scorequant::cli

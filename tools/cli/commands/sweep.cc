@@ -1,0 +1,100 @@
+#include <set>
+
+#include "commands/commands.h"
+#include "commands/held_out.h"
+#include "io/error.h"
+#include "summary/retention.h"
+
+namespace scorequant::cli {
+namespace {
+
+constexpr double kSweepHoldout = 0.5;
+
+std::vector<int32_t> ParseBinCounts(const std::string& text) {
+  std::set<int32_t> counts;
+  for (const std::string& item : ParseList(text)) {
+    const size_t dots = item.find("..");
+    const int32_t first = ParseBinCount(item.substr(0, dots));
+    const int32_t last =
+        dots == item.npos ? first : ParseBinCount(item.substr(dots + 2));
+    if (last < first)
+      FailUsage("--bins: the range ", Quoted(item), " is empty");
+    for (int32_t count = first; count <= last; ++count) counts.insert(count);
+  }
+  return {counts.begin(), counts.end()};
+}
+
+std::string Answer(const api::Report& sweep) {
+  if (!sweep.Has("target_retention")) {
+    return "Held-out retention by number of bins; --target-retention picks one";
+  }
+  const double target = sweep.Double("target_retention");
+  if (!sweep.Has("smallest_n_bins")) {
+    return Text(
+        "None of these numbers of bins reaches a held-out retention of ",
+        target);
+  }
+  return Text("The fewest bins that reach a held-out retention of ", target,
+              ": ", sweep.Int("smallest_n_bins"),
+              "; the interval's lower end reaches it ",
+              sweep.Has("smallest_assured_n_bins")
+                  ? Text("at ", sweep.Int("smallest_assured_n_bins"))
+                  : "at none of them");
+}
+
+Names SweepRow(const api::Report& entry) {
+  const std::string bins = Text(entry.Int("n_bins"));
+  if (entry.String("status") != "ok") return {bins, entry.String("status")};
+  const api::Report interval = entry.Child("interval");
+  return {bins,
+          Fraction(entry.DoubleOrNan("retention")),
+          interval.Has("jackknife_lower")
+              ? Text(Fraction(interval.Double("jackknife_lower")), " to ",
+                     Fraction(interval.DoubleOrNan("jackknife_upper")))
+              : interval.String("jackknife_status"),
+          Fraction(entry.DoubleOrNan("training_retention")),
+          Fraction(entry.DoubleOrNan("worst_retention")),
+          entry.Has("thinnest_bin_rows") ? Text(entry.Int("thinnest_bin_rows"))
+                                         : "-"};
+}
+
+Summary SummaryOfSweep(const Source& source, const api::Report& sweep) {
+  Summary summary;
+  summary.Say(Answer(sweep));
+  std::vector<Names> rows = {
+      {"Bins", "held out",
+       Rounded(100 * sweep.Double("level")) + "% (jackknife)", "fitted",
+       "worst direction", "thinnest bin"}};
+  const std::vector<api::Report> entries = sweep.Children("entries");
+  rows.reserve(entries.size() + 1);
+  for (const api::Report& entry : entries) rows.push_back(SweepRow(entry));
+  summary.AddTable(rows);
+  std::set<std::string> explained = {"ok"};
+  for (const api::Report& entry : entries) {
+    if (explained.insert(entry.String("status")).second) {
+      summary.Add(Counted(entry.Int("n_bins"), "bin"),
+                  WithFlags(entry.String("reason")));
+    }
+  }
+  AddMeasure(sweep, summary);
+  summary.AddColumns(source.Taken());
+  summary.AddWarnings(sweep);
+  return summary;
+}
+
+}  // namespace
+
+void RunSweep(Session& session) {
+  const Arguments& given = session.arguments;
+  const std::vector<int32_t> counts = ParseBinCounts(given.bin_counts);
+  const Source source(session);
+  const Sides sides = ChooseSides(session, source, source.Load(given.tables),
+                                  given.holdout.value_or(kSweepHoldout));
+  const auto sweep = api::Make<api::Report>(
+      sq_sweep, sides.training, sides.held_out, counts.data(),
+      std::ssize(counts), given.level,
+      source.CallOptions({"criterion", "fit", "sweep"}, sides.training_share));
+  session.Show(SummaryOfSweep(source, sweep), JsonObject({{"sweep", sweep}}));
+}
+
+}  // namespace scorequant::cli

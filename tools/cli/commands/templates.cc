@@ -1,0 +1,82 @@
+#include "commands/commands.h"
+#include "commands/stream.h"
+#include "io/error.h"
+
+namespace scorequant::cli {
+namespace {
+
+void WriteTemplates(const api::Report& templates, TableWriter& file) {
+  const Names classes = templates.Strings("class_names");
+  const auto weights = templates.Matrix("sum_weights");
+  const auto squares = templates.Matrix("sum_squared_weights");
+  const auto counts = templates.Matrix("counts");
+  for (size_t b = 0; b < weights.size(); ++b) {
+    for (size_t c = 0; c < classes.size(); ++c) {
+      file.AddText(Text(b));
+      file.AddText(classes[c]);
+      file.AddNumber(weights[b][c]);
+      file.AddNumber(squares[b][c]);
+      file.AddText(Text(static_cast<int64_t>(counts[b][c])));
+      file.AddText(counts[b][c] == 0   ? "empty"
+                   : weights[b][c] < 0 ? "negative"
+                                       : "ok");
+    }
+  }
+  file.Commit();
+}
+
+Summary SummaryOfTemplates(const Source& source, const api::Report& templates) {
+  const Names classes = templates.Strings("class_names");
+  Summary summary;
+  summary.Say(Text(
+      "Templates of ", Counted(templates.Int("n_bins"), "bin"), " for ",
+      Listed(classes), "; entries: ", templates.Ints("empty_entry_bins").size(),
+      " empty, ", templates.Ints("negative_entry_bins").size(), " negative"));
+  summary.AddColumns(source.Taken());
+  summary.Add("Signal", classes.at(templates.Int("signal_class")));
+  const auto sigmas = templates.Doubles("normalization_sigmas");
+  Names errors;
+  for (size_t c = 0; c < sigmas.size(); ++c) {
+    errors.push_back(classes[c] + " " + Rounded(sigmas[c]));
+  }
+  if (!errors.empty()) {
+    summary.Add("Errors", Listed(errors) +
+                              ": relative, on each class's yield, "
+                              "taking the templates as exact");
+  }
+  summary.AddWarnings(templates);
+  return summary;
+}
+
+}  // namespace
+
+void RunTemplates(Session& session) {
+  const Arguments& given = session.arguments;
+  if (IsNpyPath(given.output))
+    FailUsage("templates have text, so -o must be CSV");
+  const auto workspace = session.Create(given.workspace);
+  std::optional<TableWriter> file;
+  if (!given.output.empty()) {
+    file.emplace(given.output, Names{"bin", "class", "sum_weights",
+                                     "sum_squared_weights", "rows", "flag"});
+  }
+  const BinnedStream stream(session);
+  const api::Accumulator sums =
+      stream.NewAccumulator(stream.source().CallOptions({"templates"}));
+  stream.AddAll(sums);
+  const auto templates = api::Make<api::Report>(sq_accumulator_templates, sums);
+  const Summary summary = SummaryOfTemplates(stream.source(), templates);
+  if (workspace && !templates.Has("pyhf_workspace")) {
+    for (const auto& [code, text] : summary.warnings())
+      session.console.Warn(code, text);
+    Fail(
+        "these templates allow no Poisson fit, so nothing was written; leave "
+        "out --workspace to see them");
+  }
+  if (file) WriteTemplates(templates, *file);
+  if (workspace)
+    WriteWhole(workspace, templates.String("pyhf_workspace") + "\n");
+  session.Show(summary, JsonObject({{"templates", templates}}));
+}
+
+}  // namespace scorequant::cli

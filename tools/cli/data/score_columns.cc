@@ -1,0 +1,225 @@
+#include "data/score_columns.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "data/names.h"
+#include "io/error.h"
+
+namespace scorequant::cli {
+namespace {
+
+class ScoreChooser {
+ public:
+  ScoreChooser(Session& session, const Header& header, const Columns& claimed,
+               const api::Rule& rule)
+      : session_(session), header_(header), claimed_(claimed) {
+    if (rule == nullptr) return;
+    const auto about = api::Make<api::Report>(sq_rule_report, rule);
+    chosen_.names = about.Strings("column_names");
+    chosen_.count = static_cast<int>(about.Int("n_columns"));
+    sq_transform* remembered = nullptr;
+    if (sq_rule_transform(rule, &remembered, nullptr) != SQ_OK) return;
+    remembered_ = api::Transform(remembered);
+    chosen_.recipe = api::Make<api::Report>(sq_transform_report, remembered);
+    input_names_ = chosen_.recipe.Strings("input_names");
+  }
+
+  ScoreColumns Choose(bool rule_first) {
+    const Arguments& given = session_.arguments;
+    const bool flags = !given.inputs.empty() || !given.columns.empty();
+    if (has_rule() && (rule_first || !flags) && TakeRulesNames())
+      return chosen_;
+    if (!given.inputs.empty()) {
+      TakeInputs(ParseList(given.inputs));
+    } else if (!given.columns.empty()) {
+      TakeNamed(ParseList(given.columns));
+    } else if (has_rule()) {
+      TakeByPosition();
+    } else {
+      chosen_.columns = header_.Unclaimed(claimed_);
+      chosen_.names = NamesOf(chosen_.columns, {});
+      chosen_.count = static_cast<int>(chosen_.columns.size());
+    }
+    return chosen_;
+  }
+
+ private:
+  bool has_rule() const { return chosen_.count > 0; }
+
+  // As the user typed them, so that the file's letter case does not matter.
+  Names NamesOf(const Columns& columns, const Names& typed) const {
+    if (!header_.named()) return {};
+    Names names = header_.Labels(columns);
+    for (size_t j = 0; j < typed.size(); ++j) {
+      if (Lowered(typed[j]) == Lowered(names[j])) names[j] = typed[j];
+    }
+    return names;
+  }
+
+  bool TakeRulesNames() {
+    const bool inputs = header_.HasAll(input_names_);
+    if (!inputs && !header_.HasAll(chosen_.names)) return false;
+    chosen_.columns =
+        header_.FindAll(inputs ? input_names_ : chosen_.names, "for the rule");
+    if (inputs) chosen_.transform = remembered_;
+    return true;
+  }
+
+  void TakeByPosition() {
+    const Names& expected = remembered_ ? input_names_ : chosen_.names;
+    if (header_.named()) header_.FindAll(expected, "that the rule needs");
+    chosen_.columns = header_.Unclaimed(claimed_);
+    const auto count = std::ssize(chosen_.columns);
+    if (remembered_ && count == chosen_.recipe.Int("n_inputs")) {
+      const std::string kind = chosen_.recipe.String("transform_input");
+      if (count == chosen_.count) {
+        Fail(header_.file(), " may hold ", kind,
+             " or scores; name its columns with --", kind,
+             " or with --columns");
+      }
+      chosen_.transform = remembered_;
+    } else {
+      RequireCount(count, chosen_.count);
+    }
+    if (!expected.empty()) {
+      session_.console.Note(header_.file() +
+                            " has no header, so its columns "
+                            "are matched to the rule's by position");
+    }
+  }
+
+  void TakeNamed(const Names& typed) {
+    chosen_.columns = header_.FindAll(typed, "for --columns");
+    const Names names = NamesOf(chosen_.columns, typed);
+    if (!has_rule()) {
+      chosen_.names = names;
+      chosen_.count = static_cast<int>(typed.size());
+    } else if (!names.empty() &&
+               std::ranges::is_permutation(names, input_names_, {}, Lowered,
+                                           Lowered)) {
+      chosen_.transform = remembered_;
+      Align(names, input_names_);
+    } else {
+      RequireCount(std::ssize(typed), chosen_.count);
+      Align(names, chosen_.names);
+    }
+  }
+
+  void TakeInputs(const Names& typed) {
+    const std::string& kind = session_.arguments.transform_input;
+    chosen_.columns = header_.FindAll(typed, "for --" + kind);
+    const Names names = NamesOf(chosen_.columns, typed);
+    const bool described =
+        std::ranges::count(session_.arguments.library, "transform",
+                           &LibraryFlag::topic) > 0;
+    if (remembered_ && !described &&
+        chosen_.recipe.String("transform_input") == kind) {
+      RequireCount(std::ssize(typed), chosen_.recipe.Int("n_inputs"));
+      chosen_.transform = remembered_;
+      Align(names, input_names_);
+      return;
+    }
+    api::Options options = session_.Options({"transform"}, {{}, {}, names});
+    options.Set("transform_input", kind).SetStrings("input_names", names);
+    chosen_.transform = api::Make<api::Transform>(sq_transform_create,
+                                                  std::ssize(typed), options);
+    const auto recipe =
+        api::Make<api::Report>(sq_transform_report, chosen_.transform);
+    const auto count = static_cast<int>(recipe.Int("n_scores"));
+    if (has_rule()) {
+      RequireCount(count, chosen_.count);
+      if (!names.empty())
+        RefuseOtherOrder(recipe.Strings("score_names"), chosen_.names);
+      if (remembered_) RequireSameModel(recipe);
+    } else {
+      chosen_.names = recipe.Strings("score_names");
+      chosen_.count = count;
+    }
+    chosen_.recipe = recipe;
+  }
+
+  static void RequireCount(int64_t count, int64_t needed) {
+    if (count == needed) return;
+    Fail("the rule takes ", Counted(needed, "column"), ", not ", count,
+         "; choose them with --columns or --posteriors");
+  }
+
+  // Another classifier may serve a rule, but only for the same parameters.
+  void RequireSameModel(const api::Report& recipe) const {
+    for (const char* field : {"fractions", "yields"}) {
+      const auto near = [](double a, double b) {
+        return std::abs(a - b) <= 1e-9 * std::abs(a);
+      };
+      if (!std::ranges::equal(recipe.Doubles(field),
+                              chosen_.recipe.Doubles(field), near)) {
+        Fail("--", field,
+             " differs from what the rule was fitted for; leave the "
+             "model's flags out, since the rule remembers them");
+      }
+    }
+    if (recipe.DoubleOrNan("dependent_component") > -1 &&
+        recipe.Int("dependent_component") !=
+            chosen_.recipe.Int("dependent_component")) {
+      Fail("--dependent-component differs from the rule's");
+    }
+  }
+
+  // Puts the columns in the rule's order where the names tell it.
+  void Align(const Names& names, const Names& expected) {
+    Columns ordered;
+    for (const std::string& name : expected) {
+      if (const auto at = MatchStem(name, names)) {
+        ordered.push_back(chosen_.columns[*at]);
+      }
+    }
+    if (std::ranges::is_permutation(ordered, chosen_.columns)) {
+      chosen_.columns = ordered;
+    } else {
+      RefuseOtherOrder(names, expected);
+    }
+  }
+
+  void RefuseOtherOrder(const Names& names, const Names& expected) const {
+    bool renamed = false;
+    for (int j = 0; j < std::ssize(names) && !expected.empty(); ++j) {
+      const auto at = MatchStem(names[j], expected);
+      renamed = renamed || !at;
+      if (at.value_or(j) != j) {
+        Fail(Listed(names), " are not in the rule's order, which is ",
+             Listed(expected));
+      }
+    }
+    if (renamed) {
+      session_.console.Note(
+          Text("took ", Listed(names), " for the rule's ", Listed(expected)));
+    }
+  }
+
+  Session& session_;
+  const Header& header_;
+  const Columns& claimed_;
+  api::Transform remembered_;
+  Names input_names_;
+  ScoreColumns chosen_;
+};
+
+}  // namespace
+
+ScoreColumns ChooseScores(Session& session, const Header& header,
+                          const Columns& claimed, const api::Rule& rule,
+                          bool rule_first) {
+  const Arguments& given = session.arguments;
+  for (const LibraryFlag& flag : given.library) {
+    // The model alone also serves the information found from classes.
+    const bool of_classifier = flag.name == "priors" || flag.name == "deltas";
+    if (flag.topic == "transform" && given.inputs.empty() &&
+        (of_classifier || given.row_class.empty())) {
+      FailUsage(FlagOf(flag.name),
+                " needs --posteriors, --ratios, --components or --central");
+    }
+  }
+  return ScoreChooser(session, header, claimed, rule).Choose(rule_first);
+}
+
+}  // namespace scorequant::cli

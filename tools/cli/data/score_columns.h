@@ -1,0 +1,30 @@
+// Which columns give the scores, and through which transform.
+
+#ifndef SCOREQUANT_TOOLS_CLI_DATA_SCORE_COLUMNS_H_
+#define SCOREQUANT_TOOLS_CLI_DATA_SCORE_COLUMNS_H_
+
+#include "api.h"
+#include "data/header.h"
+#include "session.h"
+
+namespace scorequant::cli {
+
+struct ScoreColumns {
+  Columns columns;
+  api::Transform transform;  // Null if the columns are the scores.
+  // The report of that transform, or of the one that a rule says the scores
+  // came from. Null if there is neither.
+  api::Report recipe;
+  Names names;  // Of the scores. Empty if they have none.
+  int count = 0;
+};
+
+// `rule` may be null. Where `rule_first`, its own columns are taken if the file
+// has them, whatever the flags say.
+ScoreColumns ChooseScores(Session& session, const Header& header,
+                          const Columns& claimed, const api::Rule& rule,
+                          bool rule_first = false);
+
+}  // namespace scorequant::cli
+
+#endif  // SCOREQUANT_TOOLS_CLI_DATA_SCORE_COLUMNS_H_

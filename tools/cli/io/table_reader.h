@@ -1,0 +1,64 @@
+// Reads a text table or a .npy file row by row, in constant memory.
+
+#ifndef SCOREQUANT_TOOLS_CLI_IO_TABLE_READER_H_
+#define SCOREQUANT_TOOLS_CLI_IO_TABLE_READER_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/input.h"
+#include "io/text.h"
+
+namespace scorequant::cli {
+
+// What the user says about text tables. The rest is found from the file.
+struct TextHints {
+  std::optional<char> separator;
+  std::optional<int64_t> header_line;  // 0 if there is none.
+  bool decimal_comma = false;
+};
+
+class TableReader {
+ public:
+  virtual ~TableReader() = default;
+
+  const std::string& file() const { return file_; }
+  int width() const { return width_; }
+  // Empty if the file has no header. An index column's name is empty.
+  const Names& names() const { return names_; }
+
+  // Moves to the next row. False after the last.
+  virtual bool Next() = 0;
+
+  // Fails unless the cell is a finite number.
+  virtual double Number(int column) const = 0;
+
+  // The cell as text, where a number has a decimal point and a plain exponent.
+  virtual std::string Cell(int column) const = 0;
+
+  // "file, line 7".
+  virtual std::string Place() const = 0;
+
+  virtual int64_t bytes_read() const = 0;
+
+  // What was passed over so far, for the user to know.
+  virtual Names Notes() const { return {}; }
+
+  [[noreturn]] void FailAt(int column, std::string_view cause) const;
+
+ protected:
+  std::string file_;
+  int width_ = 0;
+  Names names_;
+};
+
+// The first bytes tell .npy from text.
+std::unique_ptr<TableReader> OpenTable(Input input,
+                                       const TextHints& hints = {});
+
+}  // namespace scorequant::cli
+
+#endif  // SCOREQUANT_TOOLS_CLI_IO_TABLE_READER_H_

@@ -1,0 +1,96 @@
+#include "io/table_writer.h"
+
+#include <csv.h>
+
+#include <array>
+#include <bit>
+
+#include "io/npy_table.h"
+#include "io/number.h"
+
+namespace scorequant::cli {
+namespace {
+
+template <typename T>
+void AppendBytes(std::string& bytes, T value) {
+  const auto raw = std::bit_cast<std::array<char, sizeof(T)>>(value);
+  bytes.append(raw.data(), raw.size());
+}
+
+}  // namespace
+
+bool IsNpyPath(std::string_view path) {
+  return Lowered(path).ends_with(".npy");
+}
+
+std::string CsvField(std::string_view text) {
+  const bool formula =
+      text.find_first_of("=+-@\t\r") == 0 && !ParseNumber(text);
+  std::string field = Text(formula ? "'" : "", text);
+  // Semicolons and tabs separate fields for some spreadsheets.
+  if (field.find_first_of(",;\t\"\r\n#") == field.npos) return field;
+  std::string quoted(csv_write(nullptr, 0, field.data(), field.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), field.data(), field.size());
+  return quoted;
+}
+
+TableWriter::TableWriter(const std::string& path, const Names& names,
+                         Content content)
+    : output_(path),
+      npy_(IsNpyPath(path)),
+      content_(content),
+      width_(std::ssize(names)) {
+  if (npy_) {
+    pending_ = NpyHeader();
+  } else {
+    for (const std::string& name : names) AddText(name);
+  }
+}
+
+void TableWriter::AddNumber(double value) {
+  if (npy_ && content_ == Content::kLabels) {
+    AppendBytes(pending_, static_cast<int32_t>(value));
+  } else if (npy_) {
+    AppendBytes(pending_, value);
+  } else if (content_ == Content::kLabels) {
+    Append(pending_, static_cast<int32_t>(value));
+  } else {
+    Append(pending_, value);
+  }
+  EndCell();
+}
+
+void TableWriter::AddText(std::string_view text) {
+  pending_ += CsvField(text);
+  EndCell();
+}
+
+void TableWriter::EndCell() {
+  ++cells_;
+  if (!npy_) pending_ += cells_ % width_ == 0 ? '\n' : ',';
+  if (pending_.size() >= 1 << 16 && cells_ % width_ == 0) {
+    output_.Write(pending_);
+    pending_.clear();
+  }
+}
+
+void TableWriter::Commit() {
+  output_.Write(pending_);
+  if (npy_) output_.RewriteStart(NpyHeader());
+  output_.Commit();
+}
+
+// Always 128 bytes, so that the number of rows can be filled in at the end.
+std::string TableWriter::NpyHeader() const {
+  constexpr size_t kDictionaryBytes = 118;
+  const bool labels = content_ == Content::kLabels;
+  std::string dictionary = Text(
+      "{'descr': '", std::endian::native == std::endian::little ? "<" : ">",
+      labels ? "i4" : "f8", "', 'fortran_order': False, 'shape': (",
+      cells_ / width_, ",", labels ? "" : Text(" ", width_), "), }");
+  dictionary.resize(kDictionaryBytes - 1, ' ');
+  return Text(kNpyMagic, std::string{1, 0, kDictionaryBytes, 0}, dictionary,
+              "\n");
+}
+
+}  // namespace scorequant::cli

@@ -1,0 +1,42 @@
+// The processes that share a fit. By default there is one.
+
+#ifndef SCOREQUANT_TOOLS_CLI_RANKS_H_
+#define SCOREQUANT_TOOLS_CLI_RANKS_H_
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "io/text.h"
+#include "scorequant.h"
+
+namespace scorequant::cli {
+
+// Every rank makes the same calls to these members, in the same order.
+struct Ranks {
+  // Every rank's bytes, of any length, in rank order.
+  Names Gather(std::string_view bytes) const;
+
+  // The sum over the ranks below this one, and over all.
+  struct Total {
+    double before = 0;
+    double all = 0;
+  };
+  Total Sum(double value) const;
+
+  // Does work that involves no other rank. If it fails on any, all throw the
+  // error of the lowest.
+  void Together(const std::function<void()>& work) const;
+
+  int32_t rank = 0;
+  int32_t size = 1;
+  // Makes tables with these options span the ranks, as sq_options_set_ranks.
+  std::function<void(sq_options*)> join;
+  // Sends n_bytes, the same on every rank, and receives size * n_bytes.
+  std::function<void(const void* send, void* receive, int64_t n_bytes)>
+      allgather;
+};
+
+}  // namespace scorequant::cli
+
+#endif  // SCOREQUANT_TOOLS_CLI_RANKS_H_

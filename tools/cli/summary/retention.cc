@@ -1,0 +1,139 @@
+#include "summary/retention.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace scorequant::cli {
+namespace {
+
+constexpr size_t kMostParameters = 4;
+
+std::string LevelOf(const api::Report& interval) {
+  return Rounded(100 * interval.Double("level")) + "% interval ";
+}
+
+}  // namespace
+
+std::string WithInterval(const api::Report& interval, NumberFormat format) {
+  const std::string status = interval.String("jackknife_status");
+  if (status != "ok") {
+    return Text(interval.Has("estimate") ? format(interval.Double("estimate"))
+                                         : "undefined",
+                ", with no jackknife interval (", status, ")");
+  }
+  return Text(format(interval.DoubleOrNan("jackknife_estimate")), ", ",
+              LevelOf(interval),
+              format(interval.DoubleOrNan("jackknife_lower")), " to ",
+              format(interval.DoubleOrNan("jackknife_upper")), " (jackknife)");
+}
+
+void AddDeltaMethod(const api::Report& interval, Summary& summary) {
+  if (interval.String("status") != "ok") return;
+  summary.Add("Delta method",
+              Text(Fraction(interval.Double("estimate")), " (plug-in), ",
+                   LevelOf(interval), Fraction(interval.Double("lower")),
+                   " to ", Fraction(interval.Double("upper"))));
+}
+
+void AddMeasure(const api::Report& report, Summary& summary) {
+  const std::string criterion = report.String("criterion");
+  std::string text = criterion == "d"       ? "geometric mean (D)"
+                     : criterion == "trace" ? "arithmetic mean (trace)"
+                                            : "profiled";
+  if (report.String("information_kind") == "exact_fisher") {
+    text += ", of exact Fisher information";
+  } else {
+    text += ", a surrogate: ";
+    text += report.Has("provenance") && report.String("provenance") != "unknown"
+                ? "the scores are estimates"
+                : "the scores are not declared exact";
+  }
+  if (report.Has("weight_kind") &&
+      report.String("weight_kind") != "importance") {
+    text += Text("; ", report.String("weight_kind"), " weights");
+  }
+  summary.Add("Measure", text);
+}
+
+void AddBinDetails(const api::Report& information, Summary& summary) {
+  const auto counts = information.Ints("bin_counts");
+  const auto effective = information.Doubles("bin_effective_sample_sizes");
+  const auto thinnest = std::ranges::min_element(effective) - effective.begin();
+  summary.Add("Bins",
+              Text(counts.size(), " over ",
+                   Counted(std::reduce(counts.begin(), counts.end()), "row"),
+                   "; the thinnest has ", counts[thinnest], " (effective ",
+                   Rounded(effective[thinnest]), ")"));
+  const auto kept = information.Doubles("retained_eigenvalues");
+  if (kept.size() > 1) {
+    summary.Add("Directions", Text("the worst of ", kept.size(), " keeps ",
+                                   Fraction(kept.front()), " and the best ",
+                                   Fraction(kept.back())));
+  }
+  if (information.Has("profiled_retention") &&
+      information.String("criterion") != "profiled") {
+    summary.Add("Profiled", Fraction(information.Double("profiled_retention")) +
+                                " for the parameters of interest");
+  }
+  if (information.String("model") != "unspecified" &&
+      information.String("closure.status") != "failed") {
+    summary.Add("Closure", information.String("closure.summary"));
+  }
+}
+
+void AddErrors(const api::Report& information, Summary& summary) {
+  const auto before = information.Doubles("sigma_unbinned");
+  const auto after = information.Doubles("sigma_binned");
+  const Names names = information.Strings("column_names");
+  const auto interest = information.Ints("interest");
+  std::vector<int64_t> shown(std::min(before.size(), after.size()));
+  std::iota(shown.begin(), shown.end(), 0);
+  std::string heading = "Standard error";
+  if (shown.size() > kMostParameters) {
+    std::ranges::stable_sort(shown, std::greater(), [&](int64_t j) {
+      return std::pair(std::ranges::count(interest, j),
+                       std::isfinite(before[j]) ? after[j] / before[j] : 0);
+    });
+    heading += Text(" (", interest.empty() ? "worst " : "", kMostParameters,
+                    " of ", shown.size(), ")");
+    shown.resize(kMostParameters);
+  }
+  std::vector<Names> rows = {{heading, "unbinned", "binned"}};
+  for (const int64_t j : shown) {
+    rows.push_back({"  " + (names.empty() ? Text("score ", j) : names[j]),
+                    Rounded(before[j]), Rounded(after[j])});
+  }
+  if (!shown.empty()) summary.AddTable(rows);
+}
+
+void AddBracket(const api::Report& information, Summary& summary) {
+  const api::Report bracket = ChildIfAny(information, "bracket");
+  if (!bracket) return;
+  summary.Add("True scores",
+              Text("keep ", Fraction(bracket.DoubleOrNan("lower")), " to ",
+                   Fraction(bracket.DoubleOrNan("upper")),
+                   " if the score error is at most ",
+                   Rounded(bracket.DoubleOrNan("score_error"))));
+}
+
+void AddClassInformation(const api::Report& evaluation, Summary& summary) {
+  const api::Report classes = ChildIfAny(evaluation, "class_information");
+  if (!classes) return;
+  summary.Add("From classes",
+              "the bins truly keep, per unit weight, information " +
+                  WithInterval(classes, Rounded));
+  if (const api::Report ratio = ChildIfAny(classes, "ratio")) {
+    summary.Add("", "true over reported: " + WithInterval(ratio, Rounded));
+  }
+}
+
+void AddEvaluationWarnings(const api::Report& evaluation, Summary& summary) {
+  summary.AddWarnings(evaluation);
+  for (const char* part : {"information", "interval", "delivered",
+                           "delivered_interval", "gap", "class_information"}) {
+    summary.AddWarnings(ChildIfAny(evaluation, part));
+  }
+}
+
+}  // namespace scorequant::cli

@@ -1,0 +1,40 @@
+// The parts of a summary that several commands share.
+
+#ifndef SCOREQUANT_TOOLS_CLI_SUMMARY_RETENTION_H_
+#define SCOREQUANT_TOOLS_CLI_SUMMARY_RETENTION_H_
+
+#include <string>
+#include <string_view>
+
+#include "summary/summary.h"
+
+namespace scorequant::cli {
+
+using NumberFormat = std::string (*)(double);
+
+// "0.9412, 95% interval 0.9301 to 0.9507 (jackknife)", or why there is none.
+std::string WithInterval(const api::Report& interval,
+                         NumberFormat format = Fraction);
+
+// The line that sets the delta method's interval beside that.
+void AddDeltaMethod(const api::Report& interval, Summary& summary);
+
+// Which figure the report's `criterion` names, and whether it is exact.
+void AddMeasure(const api::Report& report, Summary& summary);
+
+// Of an information report: the occupancy, the spectrum and the closure check.
+void AddBinDetails(const api::Report& information, Summary& summary);
+
+// Each parameter's standard deviation before and after binning.
+void AddErrors(const api::Report& information, Summary& summary);
+
+// What a claimed score error, and what the classes, say about the true scores.
+void AddBracket(const api::Report& information, Summary& summary);
+void AddClassInformation(const api::Report& evaluation, Summary& summary);
+
+// The warnings of an evaluation and of its parts.
+void AddEvaluationWarnings(const api::Report& evaluation, Summary& summary);
+
+}  // namespace scorequant::cli
+
+#endif  // SCOREQUANT_TOOLS_CLI_SUMMARY_RETENTION_H_
