@@ -12,7 +12,7 @@ Comparison Pairing::Finish(const Contrasts& contrasts,
                         contrasts.Finish(difference_, sums, level),
                         contrasts.Finish(loss_ratio_, sums, level),
                         {}};
-  comparison.difference.estimate = retention_a - retention_b;
+  comparison.difference.SetEstimate(retention_a - retention_b);
   return comparison;
 }
 

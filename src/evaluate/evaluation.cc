@@ -101,10 +101,7 @@ RetentionInterval Evaluator::FinishSide(const Side& side,
                                         double level) const {
   RetentionInterval result = side.result;
   result.interval = contrasts_.Finish(side.contrast, sums, level);
-  // A ratio that negative weights have taken above 1 is no estimate.
-  if (result.interval.status != IntervalStatus::kNonpositiveWeight) {
-    result.interval.estimate = result.assessment.retention;
-  }
+  result.interval.SetEstimate(result.assessment.retention);
   return result;
 }
 

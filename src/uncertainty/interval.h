@@ -32,6 +32,12 @@ inline constexpr auto kNames<IntervalStatus> = std::to_array<std::string_view>(
 inline constexpr double kZeroTolerance = 1e-10;
 
 struct Interval {
+  // Gives the plug-in value even without an interval, unless negative weights
+  // have made it meaningless.
+  void SetEstimate(double value) {
+    if (status != IntervalStatus::kNonpositiveWeight) estimate = value;
+  }
+
   // The plug-in value and the delta method.
   IntervalStatus status = IntervalStatus::kOk;
   double estimate = kNoValue;
