@@ -1,0 +1,1 @@
+"""The side-by-side benchmark. Start it with tools/bench/run.sh."""

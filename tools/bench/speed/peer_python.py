@@ -1,0 +1,72 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
+"""The Python ScoreQuant, through its public interface."""
+
+import signal
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import numpy as np
+import scorequant
+
+from .side import Side, timed
+from .tables import Floats, Labels, Table
+
+CONFIGS = {
+    "exchange": scorequant.DExchangeConfig,
+    "Lloyd": scorequant.MahalanobisLloydConfig,
+    "soft": scorequant.SoftVoronoiConfig,
+    "k-means": scorequant.KMeansConfig,
+}
+CRITERIA: dict[str, Any] = {
+    "d": scorequant.DOptimality(),
+    "profiled": scorequant.ProfiledDOptimality(interest=(0,)),
+    "trace": scorequant.NormalizedTrace(),
+}
+
+
+class PythonLibrary(Side):
+    compile_seconds = 0.0
+
+    def warm_up(self, table: Table) -> None:
+        """JAX compiles for each shape, so a warm-up would be a whole second fit.
+
+        The time that JAX reports for compiling is left out instead.
+        """
+        jax.monitoring.register_event_duration_secs_listener(self.leave_out_compiling)
+
+    def leave_out_compiling(
+        self, event: str, duration_secs: float, **_: str | int
+    ) -> None:
+        if event.startswith("/jax/core/compile/"):
+            self.compile_seconds += duration_secs
+            remaining = signal.getitimer(signal.ITIMER_REAL)[0]
+            if remaining > 0:
+                signal.setitimer(signal.ITIMER_REAL, remaining + duration_secs)
+
+    def partition(self, table: Table, seed: int) -> Labels:
+        result = scorequant.optimize_partition(
+            table.scores,
+            weights=table.weights,
+            n_bins=self.job.bins,
+            config=scorequant.DExchangeConfig(seed=seed),
+        )
+        return np.asarray(result.labels, np.int32)
+
+    def quantize(self, table: Table, seed: int) -> Labels:
+        self.quantizer = scorequant.fit_quantizer(
+            scorequant.ScoreSample(table.scores, table.weights),
+            n_bins=self.job.bins,
+            criterion=CRITERIA[self.job.criterion],
+            config=CONFIGS[self.job.solver](seed=seed),
+        )
+        return np.asarray(self.quantizer.labels, np.int32)
+
+    def fit(self, table: Table, seed: int) -> tuple[Labels, float]:
+        solve = self.partition if self.job.task == "fit" else self.quantize
+        self.compile_seconds = 0.0
+        labels, seconds = timed(lambda: solve(table, seed))
+        return labels, seconds - self.compile_seconds
+
+    def predictor(self, scores: Floats) -> Callable[[], Labels]:
+        return lambda: np.asarray(self.quantizer.predict_scores(scores), np.int32)
