@@ -111,7 +111,7 @@ sq_report CeilingCertificate(Call& call, int32_t n_bins) {
                     "The edges between the best intervals of that score");
   report.AddInt("slopes_tried", ceiling.slopes_tried,
                 "The one-dimensional problems that were solved");
-  report.AddWarnings({});
+  report.AddWarnings(ceiling.warnings);
   return report;
 }
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "certify/whitened_table.h"
-#include "information/profiling.h"
+#include "information/information.h"
 #include "numerics/buffer.h"
 #include "partition/scalar_dp.h"
 
@@ -225,6 +225,13 @@ Ceiling FindCeiling(Context& context, const Table& table, int n_bins,
                             2 / unit);
   }
   std::ranges::sort(ceiling.edges);
+
+  // The other warnings are about bins, and these sums have only one.
+  ceiling.warnings =
+      ComputeInformation(whitened.sums(), criterion, table.description().model)
+          .warnings;
+  std::erase_if(ceiling.warnings,
+                [](const Warning& warning) { return warning.code != "rank"; });
   return ceiling;
 }
 

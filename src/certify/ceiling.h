@@ -11,6 +11,7 @@
 
 #include "information/criterion.h"
 #include "numerics/context.h"
+#include "numerics/error.h"
 #include "numerics/matrix.h"
 #include "table/table.h"
 
@@ -25,6 +26,8 @@ struct Ceiling {
   double least_sigma = 0;
   Matrix slopes;              // One column: the score binned is s_i - slopes's.
   std::vector<double> edges;  // Between its best intervals.
+
+  Warnings warnings;
 };
 
 // The kind of the criterion is taken to be profiled.

@@ -73,13 +73,7 @@ void FillProblem(const WhitenedTable& whitened, RowGroups& groups,
 
 std::vector<int32_t> IncumbentLabels(Context& context, const Table& table,
                                      const FitRequest& request) {
-  if (request.initial_labels) {
-    std::vector<int32_t> labels(table.rows());
-    for (int64_t i = 0; i < table.rows(); ++i) {
-      labels[i] = (*request.initial_labels)[i];
-    }
-    return labels;
-  }
+  if (request.initial_labels) return *request.initial_labels;
   FitRequest free_request = request;
   free_request.free_labels = request.criterion.kind == CriterionKind::kProfiled;
   try {

@@ -183,8 +183,8 @@ class PenaltySolver {
       const auto wins = [&](int end) {
         const Moments bin = runs_(start, end);
         const double distance = gap.DistanceTo(bin);
-        return gap.weight * bin.weight * distance * distance >=
-               handicap * (gap.weight + bin.weight);
+        const double share = bin.weight / (gap.weight + bin.weight);
+        return gap.weight * share * distance * distance >= handicap;
       };
       int lost = std::max(rival.from, now);
       if (wins(lost)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace scorequant::test {
 namespace {
@@ -215,6 +216,67 @@ TEST(CertifyCeiling, ApproachesTheKnownLimitOnALargeTable) {
   EXPECT_NEAR(CertifyCeiling(sample, 4, OptionsFor(FirstColumnProfiled()))
                   .Double("ceiling"),
               1 - 0.1175, 2e-3);
+}
+
+TEST(CertifyCeiling, ARedundantNuisanceColumnIsFlaggedAndChangesNothing) {
+  const Sample sample = GaussianSample(40, 2, 5);
+  const api::Options options = OptionsFor(FirstColumnProfiled());
+  const api::Report report =
+      CertifyCeiling(Mapped(sample, {{1, 0, 0}, {0, 1, -3}}), 3, options);
+  EXPECT_THAT(report.WarningCodes(), testing::ElementsAre("rank"));
+  EXPECT_NEAR(report.Double("ceiling"),
+              CertifyCeiling(sample, 3, options).Double("ceiling"), 1e-9);
+}
+
+// Two ranks that hold the same rows send the same bytes.
+int32_t GatherFromTwins(const void* send, void* receive, int64_t bytes, void*) {
+  std::memcpy(receive, send, bytes);
+  std::memcpy(static_cast<char*>(receive) + bytes, send, bytes);
+  return 0;
+}
+
+TEST(Certificates, OnlyThatOfLabelsRunsOverRanks) {
+  const Sample half = GaussianSample(30, 2, 6);
+  Sample whole = half;
+  whole.scores.insert(whole.scores.end(), half.scores.begin(),
+                      half.scores.end());
+  whole.weights.insert(whole.weights.end(), half.weights.begin(),
+                       half.weights.end());
+  const api::Report alone = CertifyLabels(whole, RoundRobin(60, 3), 3);
+
+  const api::Options options = api::Options().SetInts("interest", {0});
+  api::Check(sq_options_set_ranks, options, 1, 2, GatherFromTwins, nullptr);
+  const api::Report spread = CertifyLabels(half, RoundRobin(30, 3), 3, options);
+  EXPECT_EQ(spread.Int("evaluated_moves"), 120);
+  EXPECT_EQ(spread.Int("best_move_row"), 30 + alone.Int("best_move_row"));
+  EXPECT_NEAR(spread.Double("best_remaining_gain"),
+              alone.Double("best_remaining_gain"), 1e-10);
+  ExpectRefusal(SQ_REFUSED, "ranks", [&] { CertifyCeiling(half, 3, options); });
+  ExpectRefusal(SQ_REFUSED, "ranks", [&] { CertifyOptimum(half, 3, options); });
+}
+
+// Small integers make for ties, equal rows and singular labellings.
+TEST(Certificates, HoldOnTablesOfSmallIntegers) {
+  int compared = 0;
+  for (int seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(seed);
+    Sample sample = {2, GaussianSample(7, 2, seed).scores};
+    for (double& score : sample.scores) score = std::round(score);
+    const Goal goal = seed % 3 == 0 ? Goal() : FirstColumnProfiled();
+    const int n_bins = 2 + seed % 2;
+    const double best = OracleBestObjective(sample, n_bins, goal);
+    if (!std::isfinite(best)) continue;
+    ++compared;
+    const Bins labels =
+        LabelsIn(CertifyOptimum(sample, n_bins, OptionsFor(goal)));
+    EXPECT_NEAR(OracleObjective(sample, labels, n_bins, goal), best, 1e-9);
+    if (goal.interest.empty()) continue;
+    EXPECT_LE(
+        std::exp(best),
+        CertifyCeiling(sample, n_bins, OptionsFor(goal)).Double("ceiling") +
+            1e-12);
+  }
+  EXPECT_GT(compared, 150);
 }
 
 TEST(Certificates, RefuseWhatTheyCannotProve) {

@@ -298,6 +298,12 @@ TEST(ScalarDp, ThreadsChangeNothing) {
   EXPECT_EQ(alone.scatter, together.scatter);
 }
 
+TEST(ScalarDp, LightRowsAreSplitAsCarefullyAsHeavyOnes) {
+  const Line line = {{-1e3, 0, 1, 2, 10, 11, 12},
+                     {1, 1e-200, 1e-200, 1e-200, 1e-200, 1e-200, 1e-200}};
+  EXPECT_THAT(SolveLine(line, 3).lowest, ElementsAre(-1e3, 0, 10));
+}
+
 TEST(ScalarDp, BothZerosAreOneValue) {
   const Line line = {{0.0, 1, -0.0, -1, 5}, {1, 1, 1, 1, 0}};
   EXPECT_THAT(SolveLine(line, 3).lowest, ElementsAre(-1, 0, 1));

@@ -52,7 +52,7 @@ int main() try {
       "criterion rows seed status                nodes    CPU s  Mnodes/s");
   bool proved = true;
   for (int seed = 0; seed < 5; ++seed) proved &= Prove("d", 48, seed);
-  for (int seed = 0; seed < 5; ++seed) proved &= Prove("profiled", 32, seed);
+  for (int seed = 0; seed < 5; ++seed) proved &= Prove("profiled", 48, seed);
   return proved ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
