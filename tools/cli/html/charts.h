@@ -1,0 +1,27 @@
+// The cards that follow the picture of score space.
+
+#ifndef SCOREQUANT_TOOLS_CLI_HTML_CHARTS_H_
+#define SCOREQUANT_TOOLS_CLI_HTML_CHARTS_H_
+
+#include <string>
+
+#include "html/markup.h"
+
+namespace scorequant::cli::html {
+
+// Each of `held_out` and `delivered` is an information report, or null.
+std::string SpectrumCard(const api::Report& information,
+                         const api::Report& held_out,
+                         const api::Report& delivered);
+
+// `names` serves if the information report names no columns.
+std::string ErrorsTable(const Figures& information, const Names& names);
+
+std::string OccupancyCard(const Figures& information);
+
+// Of a partition report.
+std::string ProgressCard(const Figures& fit);
+
+}  // namespace scorequant::cli::html
+
+#endif  // SCOREQUANT_TOOLS_CLI_HTML_CHARTS_H_

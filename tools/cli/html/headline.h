@@ -1,0 +1,44 @@
+// What both kinds of page say first: intervals, provenance and warnings.
+
+#ifndef SCOREQUANT_TOOLS_CLI_HTML_HEADLINE_H_
+#define SCOREQUANT_TOOLS_CLI_HTML_HEADLINE_H_
+
+#include <string>
+#include <vector>
+
+#include "html/markup.h"
+
+namespace scorequant::cli::html {
+
+// "geometric mean", "profiled" or "arithmetic mean".
+std::string RetentionName(const api::Report& report);
+
+// "Exact" or "Surrogate" as a badge, and the same in a sentence.
+std::string KindBadge(const api::Report& report);
+std::string KindSentence(const Figures& figures);
+
+// The jackknife's estimate, or else the plug-in one.
+const char* EstimateField(const api::Report& interval);
+
+// The jackknife's two ends, or its status.
+std::string IntervalEnds(const Figures& interval);
+
+// "95% jackknife interval A to B", or why there is none.
+std::string IntervalPhrase(const Figures& interval);
+
+// A term and its value, for Headline.
+std::string Fact(std::string_view term, std::string_view value);
+std::string Headline(std::string_view answer, std::string_view explanation,
+                     std::string_view facts);
+
+// Each warning of the reports once; empty if there is none. A report may be
+// null, and its warnings carry its `origin` unless that is empty.
+struct WarningSource {
+  api::Report report;
+  std::string origin;
+};
+std::string WarningsCard(const std::vector<WarningSource>& sources);
+
+}  // namespace scorequant::cli::html
+
+#endif  // SCOREQUANT_TOOLS_CLI_HTML_HEADLINE_H_

@@ -1,0 +1,165 @@
+#include <algorithm>
+
+#include "html/charts.h"
+#include "html/headline.h"
+#include "html/page.h"
+#include "html/score_space.h"
+
+namespace scorequant::cli {
+namespace html {
+namespace {
+
+class ReportWriter {
+ public:
+  explicit ReportWriter(const PageInput& input)
+      : input_(input),
+        information_{input.information, "information"},
+        evaluation_{input.evaluation, "evaluation"},
+        interval_(evaluation_.Child("interval")),
+        truth_(evaluation_.Child("delivered_interval")),
+        is_fit_(input.information.Has("stop_reason")) {}
+
+  std::string Page() const {
+    return Document(input_.title, Lead() + Warnings(),
+                    information_ ? Cards() : "");
+  }
+
+ private:
+  bool OnFittedRows() const {
+    if (evaluation_ && std::ranges::count(input_.evaluation.WarningCodes(),
+                                          "training_rows") > 0) {
+      return true;
+    }
+    return is_fit_ && !(evaluation_ && input_.held_out);
+  }
+
+  std::string_view RowsName() const {
+    if (OnFittedRows()) return "fitted rows";
+    return input_.held_out ? "held-out rows" : "rows";
+  }
+
+  std::string Lead() const {
+    const Figures& leading = truth_ ? truth_ : interval_;
+    const Figures& source = leading ? leading : information_;
+    std::string text =
+        Text("<p>The ", RetentionName(source.report), " retention",
+             truth_ ? " <b>delivered for the true scores</b>" : "", ", on ",
+             leading ? leading.AsCount("n_observations") : "the", " <b>",
+             RowsName(), "</b>", leading ? ", with " : "",
+             leading && leading.report.Has("jackknife_lower") ? "a " : "",
+             leading ? IntervalPhrase(leading) : "", ".</p>\n<p class='note'>",
+             KindSentence(source));
+    if (OnFittedRows()) {
+      text +=
+          " Bins flatter the rows that they were fitted to: for a figure "
+          "that holds on new rows, evaluate them on others.";
+    }
+    const char* field = leading ? EstimateField(leading.report) : "retention";
+    return Headline(
+        Text(source.AsPercent(field), source.report.Has(field) ? " kept " : " ",
+             KindBadge(source.report)),
+        text + "</p>", BinFacts() + TruthFacts());
+  }
+
+  std::string BinFacts() const {
+    std::string facts = Fact("Scores", Escaped(Listed(input_.column_names, 6)));
+    if (!information_) return facts;
+    facts += Fact("Rank", information_.AsCount("effective_rank"));
+    facts += Fact("Bins", information_.AsCount("n_bins"));
+    if (interval_) {
+      facts +=
+          Fact(is_fit_ ? "Plug-in, on the fitted rows" : "Plug-in retention",
+               information_.AsPercent("retention"));
+    }
+    if (input_.information.Has("retention_without_floors")) {
+      facts += Fact("Without the floors",
+                    information_.AsPercent("retention_without_floors"));
+    }
+    return facts;
+  }
+
+  // What is known of the true scores.
+  std::string TruthFacts() const {
+    const auto estimate = [](const Figures& interval) {
+      return Text(interval.AsPercent(EstimateField(interval.report)), ", ",
+                  IntervalPhrase(interval));
+    };
+    std::string facts;
+    if (truth_) {
+      facts += Fact("Reported by the supplied scores", estimate(interval_));
+      facts +=
+          Fact("Reported less delivered", estimate(evaluation_.Child("gap")));
+    }
+    if (const Figures ratio =
+            evaluation_.Child("class_information").Child("ratio")) {
+      facts += Fact("Information by class labels, over that reported",
+                    estimate(ratio));
+    }
+    const Figures bracket =
+        (evaluation_ ? evaluation_.Child("information") : information_)
+            .Child("bracket");
+    if (bracket) {
+      facts +=
+          Fact(Text("True retention, if the scores err by ",
+                    bracket.AsPercent("score_error")),
+               Text(bracket.AsPercent("lower"), " to ",
+                    bracket.AsPercent("upper"), ", before sampling error"));
+    }
+    return facts;
+  }
+
+  std::string Warnings() const {
+    const std::string rows = is_fit_ && input_.held_out ? "held-out rows" : "";
+    return WarningsCard(
+        {{input_.information, ""},
+         {input_.evaluation, ""},
+         {evaluation_.Child("information").report, rows},
+         {interval_.report, rows},
+         {evaluation_.Child("delivered").report, "true scores"},
+         {truth_.report, "true scores"},
+         {evaluation_.Child("gap").report, "true scores"},
+         {evaluation_.Child("class_information").report, "class labels"}});
+  }
+
+  std::string ErrorsCard(const Figures& delivered) const {
+    std::string tables = ErrorsTable(information_, input_.column_names);
+    if (delivered) {
+      tables = Text("<p>By the true scores, on the ", RowsName(), "</p>",
+                    ErrorsTable(delivered, input_.column_names),
+                    "<p>By the supplied scores</p>", tables);
+    }
+    return Card(
+        "errors", "Each parameter's error", tables,
+        Text("Standard deviations with every parameter free, for a sample "
+             "with the total weight of the ",
+             is_fit_ ? "fitted rows" : "rows",
+             delivered && is_fit_ ? ", unless others are named" : "",
+             ". The dark part of a bar is what binning adds."));
+  }
+
+  std::string Cards() const {
+    const std::vector<Direction> directions = ChooseDirections(input_);
+    const Figures delivered = evaluation_.Child("delivered");
+    const api::Report held_out = is_fit_ && input_.held_out
+                                     ? evaluation_.Child("information").report
+                                     : api::Report();
+    return Text(directions.size() == 1 ? HistogramCard(input_, directions[0])
+                                       : ScatterCard(input_, directions),
+                SpectrumCard(input_.information, held_out, delivered.report),
+                ErrorsCard(delivered), OccupancyCard(information_),
+                is_fit_ ? ProgressCard(information_) : "");
+  }
+
+  const PageInput& input_;
+  Figures information_, evaluation_, interval_, truth_;
+  bool is_fit_;
+};
+
+}  // namespace
+}  // namespace html
+
+std::string ReportPage(const PageInput& input) {
+  return html::ReportWriter(input).Page();
+}
+
+}  // namespace scorequant::cli

@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "html/cells.h"
+#include "html/markup.h"
+#include "html/plot.h"
+#include "html/score_space.h"
+
+namespace scorequant::cli::html {
+namespace {
+
+constexpr size_t kMostDots = 2500;
+
+// What is drawn of one bin, in pixels.
+struct Patch {
+  Points dots, outline;
+  size_t colour = 0;
+};
+using Patches = std::map<int, Patch>;
+
+double SquaredGap(const Points& a, const Points& b) {
+  double least = std::numeric_limits<double>::infinity();
+  for (const Point& p : a) {
+    for (const Point& q : b) {
+      least = std::min(least,
+                       (p.x - q.x) * (p.x - q.x) + (p.y - q.y) * (p.y - q.y));
+    }
+  }
+  return least;
+}
+
+// Each bin takes the colour whose nearest earlier use is farthest away.
+void ColourApart(Patches& patches) {
+  std::array<Points, kColours.size()> painted;
+  for (auto& [bin, patch] : patches) {
+    const Points& own = patch.outline.empty() ? patch.dots : patch.outline;
+    double farthest = -1;
+    for (size_t colour = 0; colour < painted.size(); ++colour) {
+      const double gap = SquaredGap(own, painted[colour]);
+      if (gap > farthest) {
+        farthest = gap;
+        patch.colour = colour;
+      }
+    }
+    Points& same = painted[patch.colour];
+    same.insert(same.end(), own.begin(), own.end());
+  }
+}
+
+Plot PlotOver(const std::vector<Direction>& directions,
+              const std::vector<DrawnRow>& rows,
+              const std::vector<DrawnRow>& means) {
+  std::vector<double> xs, ys;
+  for (const std::vector<DrawnRow>* set : {&rows, &means}) {
+    for (const DrawnRow& row : *set) {
+      xs.push_back(row.x);
+      ys.push_back(row.y);
+    }
+  }
+  return {{Axis::ForScores(xs), directions[0].title},
+          {Axis::ForScores(ys), directions[1].title},
+          380};
+}
+
+}  // namespace
+
+std::string ScatterCard(const PageInput& input,
+                        const std::vector<Direction>& directions) {
+  const std::vector<DrawnRow> rows = ProjectRows(input, directions, kMostDots);
+  const std::vector<DrawnRow> means = ProjectMeans(input, directions);
+  Plot plot = PlotOver(directions, rows, means);
+  const bool flat = input.column_names.size() == 2;
+  const bool regions = flat && input.rule != nullptr && !means.empty();
+
+  Patches patches;
+  for (const DrawnRow& row : rows) {
+    patches[row.bin].dots.push_back(plot.At(row.x, row.y));
+  }
+  if (regions) {
+    int bin = 0;
+    for (const Points& outline : CellOutlines(
+             api::Make<api::Report>(sq_rule_report, input.rule), plot)) {
+      patches[bin++].outline = outline;
+    }
+  }
+  ColourApart(patches);
+
+  std::array<Points, kColours.size()> dots;
+  for (const auto& [bin, patch] : patches) {
+    if (!patch.outline.empty())
+      plot.Area(patch.outline, kColours[patch.colour]);
+    Points& same = dots[patch.colour];
+    same.insert(same.end(), patch.dots.begin(), patch.dots.end());
+  }
+  const double size = rows.size() < 300 ? 6 : 3.2;
+  for (size_t colour = 0; colour < dots.size(); ++colour) {
+    plot.Dots(dots[colour], kColours[colour], size);
+  }
+  const bool numbered = !means.empty() && means.size() <= kMostNumberedBins;
+  if (numbered) {
+    for (const DrawnRow& mean : means) {
+      plot.Label(plot.At(mean.x, mean.y), Text(mean.bin));
+    }
+  }
+
+  return Card(
+      "score-space", "The bins in score space", plot.Markup(),
+      Text("Each dot is one of ", rows.size(),
+           " rows, whatever its weight, coloured by bin.",
+           patches.size() > kColours.size() ? " Colours repeat." : "",
+           numbered ? " Numbers stand at the bins' mean scores." : "",
+           regions ? " Shaded regions are the rule." : "",
+           plot.x_axis().compressed() || plot.y_axis().compressed()
+               ? kCompressedNote
+               : "",
+           flat ? ""
+                : " Bins overlap here where they differ in directions that "
+                  "are not shown. Directions count from the best kept.<br>",
+           directions[0].meaning, flat ? "" : "<br>", directions[1].meaning));
+}
+
+}  // namespace scorequant::cli::html
