@@ -1,0 +1,164 @@
+"""
+    Rule
+
+What gives future rows their bins: `partition.rule`, or the result of [`load_rule`](@ref).
+`rule.report` holds its shape, provenance and coefficients. A rule survives `serialize`,
+and so can be sent to other processes.
+"""
+struct Rule
+    handle::Handle
+    report::Report
+end
+
+# A loaded rule, and its transform, describe themselves counting from 0.
+function count_from_one!(report::Report, index_base::Int)::Report
+    for (position, (name, value)) in enumerate(pairs(report))
+        if name in (:interest, :dependent_component)
+            values(report)[position] = value .+ (1 - index_base)
+        elseif value isa Report
+            count_from_one!(value, index_base)
+        end
+    end
+    return report
+end
+
+function described_rule(handle::Handle, index_base::Int)::Rule
+    report = new_report(out -> @checked sq_rule_report(handle::In, out::Out))
+    return Rule(handle, count_from_one!(report, index_base))
+end
+
+Base.:(==)(a::Rule, b::Rule)::Bool = a.report == b.report
+Base.hash(rule::Rule, seed::UInt)::UInt = hash(rule.report, seed)
+Base.broadcastable(rule::Rule) = Ref(rule)
+
+function Transform(rule::Rule)
+    handle = Handle(:sq_transform_destroy)
+    @checked sq_rule_transform(rule.handle::In, handle::Out)
+    return Transform(handle, rule.report.transform)
+end
+
+"""
+    Partition
+
+The result of [`fit`](@ref): `labels` has each row's bin, `rule` predicts exactly those
+labels, and `report` says what they keep. The report's fields can be read from the
+partition too, as in `partition.retention`. A partition serves wherever its rule would.
+"""
+struct Partition
+    labels::Vector{Int32}
+    rule::Union{Rule,ScoreQuantError}  # Why there is none, after free_labels.
+    report::Report
+end
+
+function Base.getproperty(partition::Partition, name::Symbol)
+    hasfield(Partition, name) || return getfield(partition, :report)[name]
+    value = getfield(partition, name)
+    return value isa ScoreQuantError ? throw(value) : value
+end
+
+Base.propertynames(partition::Partition)::Vector{Symbol} =
+    [fieldnames(Partition)..., keys(partition.report)...]
+Base.broadcastable(partition::Partition) = Ref(partition)
+
+all_warnings(partition::Partition)::Vector{Report} = all_warnings(partition.report)
+field_descriptions(partition::Partition)::Vector{Pair{Symbol,String}} =
+    field_descriptions(partition.report)
+
+const HasRule = Union{Rule,Partition}
+
+rule_of(rule::Rule)::Rule = rule
+rule_of(partition::Partition)::Rule = partition.rule
+
+Transform(partition::Partition) = Transform(partition.rule)
+
+"""
+    predict(rule, scores; options...) -> Vector{Int32}
+
+The bin of each row of `scores`. `column_names`, if given, must be the rule's. For a rule
+that was fitted on a classifier's output, pass `Transform(rule)(posteriors)`.
+"""
+function predict(rule::HasRule, scores::AbstractVecOrMat; options...)::Vector{Int32}
+    handle, keywords = rule_of(rule).handle, given(options)
+    labels = Vector{Int32}(undef, size(scores, 1))
+    if passes_as(Float32, scores)
+        with_options(keywords, (:column_names,)) do set
+            @checked sq_rule_predict_float(handle::In, scores::Strided{Float32}, set::In,
+                                           labels::Ptr{Int32})
+        end
+    else
+        matrix = double_matrix(scores, "scores", row_offset(keywords))
+        with_options(keywords, (:column_names,)) do set
+            @checked sq_rule_predict(handle::In, matrix::Strided{Float64}, set::In,
+                                     labels::Ptr{Int32})
+        end
+    end
+    return labels
+end
+
+function predict(rule::HasRule, table::Table; options...)::Vector{Int32}
+    return predict(rule, table_rows(table).scores;
+                   column_names=Report(table).column_names, options...)
+end
+
+"""
+    save_rule(rule, path)
+
+Write the rule as JSON, which every binding and the command line can read. The file is
+replaced whole, or left as it was.
+"""
+function save_rule(rule::HasRule, path::AbstractString)::Nothing
+    return @checked sq_rule_save(rule_of(rule).handle::In, path::Cstring)
+end
+
+"""
+    load_rule(path) -> Rule
+
+Read a rule that was saved from any language.
+"""
+function load_rule(path::AbstractString)::Rule
+    handle = Handle(:sq_rule_destroy)
+    @checked sq_rule_load(path::Cstring, handle::Out)
+    return described_rule(handle, 0)
+end
+
+"""
+    rule_to_json(rule) -> String
+
+The text that [`save_rule`](@ref) would write.
+"""
+function rule_to_json(rule::HasRule)::String
+    handle, text = rule_of(rule).handle, Ref{Cstring}()
+    @checked sq_rule_to_json(handle::In, text::Ref{Cstring})
+    return GC.@preserve handle unsafe_string(text[])
+end
+
+"""
+    rule_from_json(text) -> Rule
+
+The inverse of [`rule_to_json`](@ref).
+"""
+function rule_from_json(text::AbstractString)::Rule
+    handle, bytes = Handle(:sq_rule_destroy), String(text)
+    @checked sq_rule_from_json(bytes::Ptr{UInt8}, sizeof(bytes)::Int64, handle::Out)
+    return described_rule(handle, 0)
+end
+
+"""
+    export_rule(rule, name) -> String
+
+A C header that predicts the rule's bins, counted from 0, and needs no library. Its
+identifiers start with `name`.
+"""
+function export_rule(rule::HasRule, name::Name)::String
+    handle, prefix = rule_of(rule).handle, String(name)
+    return new_report(out -> @checked sq_rule_export(handle::In, prefix::Cstring,
+                                                     out::Out)).source
+end
+
+function Serialization.serialize(serializer::AbstractSerializer, rule::Rule)
+    Serialization.serialize_type(serializer, Rule)
+    return Serialization.serialize(serializer, rule_to_json(rule))
+end
+
+Serialization.deserialize(serializer::AbstractSerializer, ::Type{Rule})::Rule =
+    rule_from_json(Serialization.deserialize(serializer))

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Usage: tools/julia.sh [JULIA ARGUMENTS...]
+# Runs Julia in the project of the ScoreQuant package. Without Julia it exits
+# with 77, which ctest counts as a skip, or with 1 if CI=true.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+prefix=${XDG_CACHE_HOME:-$HOME/.cache}/scorequant/julia
+
+# The marker tells a whole installation from an interrupted one, and the lock
+# keeps parallel tests from installing at once.
+install_julia() (
+  mkdir -p "$(dirname "$prefix")"
+  exec 9>"$prefix.lock"
+  flock 9
+  [[ -e $prefix/installed ]] && exit
+  echo "Installing Julia from conda-forge into $prefix" >&2
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --prefix "$prefix" \
+    --override-channels --channel conda-forge 'julia>=1.10' >&2 &&
+    touch "$prefix/installed"
+)
+
+# The environment is never activated: its lib folder has another OpenBLAS.
+if command -v julia >/dev/null; then
+  julia=julia
+elif [[ -e $prefix/installed ]]; then
+  julia=$prefix/bin/julia
+elif command -v micromamba >/dev/null; then
+  install_julia
+  julia=$prefix/bin/julia
+else
+  echo "The Julia tests were skipped: put julia (https://julialang.org/install)" \
+    "or micromamba on PATH." >&2
+  if [[ ${CI:-} == true ]]; then
+    echo "With CI=true, that is a failure." >&2
+    exit 1
+  fi
+  exit 77
+fi
+
+exec "$julia" --startup-file=no --project="$root/capi/julia" "$@"
