@@ -24,6 +24,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # A rule's arithmetic is defined to the bit, so only explicit fma may fuse.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
 
+enable_testing()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
@@ -46,6 +47,5 @@ if(SCOREQUANT_BENCHMARKS AND EXISTS ${PROJECT_SOURCE_DIR}/tools/bench/CMakeLists
   add_subdirectory(tools/bench)
 endif()
 if(SCOREQUANT_TESTS)
-  enable_testing()
   add_subdirectory(tests)
 endif()

@@ -10,6 +10,14 @@ target_compile_definitions(scorequant_objects PRIVATE
   SCOREQUANT_VERSION="${PROJECT_VERSION}")
 target_compile_options(scorequant_objects PRIVATE -fno-math-errno)
 
+# A unity build, as for linting, joins the files of each folder.
+set_target_properties(scorequant_objects PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source ${core_sources})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+
 # Highway compiles a kernel file once for each instruction set.
 file(GLOB simd_sources CONFIGURE_DEPENDS src/*/*_simd.cc)
 set_source_files_properties(${simd_sources} PROPERTIES

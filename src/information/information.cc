@@ -161,13 +161,16 @@ Information ComputeInformation(const BinSums& sums, const Criterion& criterion,
                                       bins.whitening, sums.scaling);
   information.sigma_binned =
       Sigmas(directions, fractions, lost, bins.whitening, sums.scaling);
-  // Scaled so that a's has a mean square of 1.
+  // Scaled so that a's has a mean square of 1 and a positive leading term.
   const double root_weight =
       std::sqrt(std::accumulate(sums.weights.begin(), sums.weights.end(), 0.0));
   information.directions = Transpose(directions);
   for (int k = 0; k < rank; ++k) {
+    const double lead = std::ranges::max(information.directions.row(k), {},
+                                         [](double a) { return std::abs(a); });
     for (int j = 0; j < sums.columns(); ++j) {
-      information.directions(k, j) *= root_weight * sums.scaling.columns[j];
+      information.directions(k, j) *=
+          std::copysign(root_weight, lead) * sums.scaling.columns[j];
     }
   }
 

@@ -9,12 +9,6 @@
 namespace scorequant {
 namespace {
 
-double SmallestNuisanceFraction(const Matrix& retained, int nuisance_rank) {
-  if (nuisance_rank == 0) return 1;
-  return SymmetricEigen(Block(retained, 0, 0, nuisance_rank, nuisance_rank))
-      .values.front();
-}
-
 Matrix WhitenedSchur(const Matrix& retained, int nuisance_rank) {
   const int n = nuisance_rank;
   const int k = retained.rows() - n;
@@ -39,6 +33,12 @@ Matrix EfficientLoadings(const WhitenedBins& bins,
 }
 
 }  // namespace
+
+double SmallestNuisanceFraction(const Matrix& retained, int nuisance_rank) {
+  if (nuisance_rank == 0) return 1;
+  return SymmetricEigen(Block(retained, 0, 0, nuisance_rank, nuisance_rank))
+      .values.front();
+}
 
 double BinNoise(std::span<const double> weights,
                 std::span<const double> squared_weights) {

@@ -24,12 +24,14 @@ struct Profile {
   double nuisance_margin = kNoValue;
 };
 
+// `retained` is whitened with the nuisance coordinates first.
+double SmallestNuisanceFraction(const Matrix& retained, int nuisance_rank);
+
 // Bin means are noisy, which adds about (F - B) times this to B.
 double BinNoise(std::span<const double> weights,
                 std::span<const double> squared_weights);
 
-// The smallest ratio, over nuisance directions, of B to that noise. `retained`
-// is whitened with the nuisance coordinates first.
+// The smallest ratio, over nuisance directions, of B to that noise.
 double NuisanceMargin(const Matrix& retained, int nuisance_rank, double noise);
 
 // Converts slopes between scaled scores to raw units.

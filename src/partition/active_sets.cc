@@ -18,7 +18,7 @@ namespace {
 // Scanning fewer rows a bin than this costs less than making the next rule.
 #define kLeastParentRows TUNE(LEAST_PARENT, 4096)
 // A margin moves by about this many times the largest change in a bin's rule.
-#define kDriftFactor TUNE(DRIFT, 4)
+#define kDriftFactor TUNE(DRIFT, 1.5)
 
 }  // namespace
 

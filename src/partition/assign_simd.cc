@@ -47,6 +47,16 @@ HWY_INLINE void ScoreGroup(const float* HWY_RESTRICT x, int64_t stride,
   for (int j = 1; j < rank; ++j) add_column(false);
 }
 
+// On AVX2 a subtraction, unlike a comparison, leaves the FMA units free.
+// Highway 1.0.3 gets IfNegativeThenElse wrong on SSSE3.
+HWY_INLINE Vector IfLess(Vector a, Vector b, Vector yes, Vector no) {
+#if HWY_TARGET == HWY_AVX2
+  return hn::IfNegativeThenElse(hn::Sub(a, b), yes, no);
+#else
+  return hn::IfThenElse(hn::Lt(a, b), yes, no);
+#endif
+}
+
 HWY_INLINE void MoveRow(const Cloud& cloud, int64_t i, int from, int to,
                         double* changes) {
   const int rank = cloud.rank();
@@ -69,14 +79,15 @@ int64_t AssignTiles(const Cloud& cloud, const PackedRule& rule, RowRange range,
                     int32_t* labels, float* margins, double* changes) {
   const int rank = cloud.rank();
   const int64_t stride = cloud.stride();
+  const float* numbers = rule.numbers.data();
   int64_t moved = 0;
   for (int64_t i = range.begin; i < range.end; i += kStep) {
     Vector best[kVectors];
     Vector second[kVectors];
-    hn::Vec<IntTag> bins[kVectors];
+    Vector winners[kVectors];
     for (int v = 0; v < kVectors; ++v) {
       best[v] = second[v] = hn::Set(Tag(), kLargest);
-      bins[v] = hn::Zero(IntTag());
+      winners[v] = hn::Zero(Tag());
     }
     const float* group = rule.values.data();
     for (int first = 0; first < rule.n_bins;
@@ -84,12 +95,11 @@ int64_t AssignTiles(const Cloud& cloud, const PackedRule& rule, RowRange range,
       Vector t[kGroup][kVectors];
       ScoreGroup(cloud.column(0) + i, stride, rank, group, t);
       for (int b = 0; b < kGroup; ++b) {
-        const auto bin = hn::Set(IntTag(), first + b);
+        const Vector bin = hn::Set(Tag(), numbers[first + b]);
         for (int v = 0; v < kVectors; ++v) {
           if (kMargins)
             second[v] = hn::Min(second[v], hn::Max(t[b][v], best[v]));
-          bins[v] = hn::IfThenElse(
-              hn::RebindMask(IntTag(), hn::Lt(t[b][v], best[v])), bin, bins[v]);
+          winners[v] = IfLess(t[b][v], best[v], bin, winners[v]);
           best[v] = hn::Min(best[v], t[b][v]);
         }
       }
@@ -100,12 +110,13 @@ int64_t AssignTiles(const Cloud& cloud, const PackedRule& rule, RowRange range,
     for (int v = 0; v < kVectors; ++v) {
       const int64_t at = i + v * kLanes;
       const auto old = hn::Load(IntTag(), labels + at);
+      const auto bins = hn::NearestInt(winners[v]);
       uint64_t bits = 0;
-      hn::StoreMaskBits(IntTag(), hn::Ne(old, bins[v]),
+      hn::StoreMaskBits(IntTag(), hn::Ne(old, bins),
                         reinterpret_cast<uint8_t*>(&bits));
       changed |= bits << (v * kLanes);
       hn::Store(old, IntTag(), old_bins + v * kLanes);
-      hn::Store(bins[v], IntTag(), labels + at);
+      hn::Store(bins, IntTag(), labels + at);
       if (kMargins) hn::Store(hn::Sub(second[v], best[v]), Tag(), margins + at);
     }
     for (; changed != 0; changed &= changed - 1) {
@@ -212,8 +223,10 @@ HWY_EXPORT(Share);
 
 PackedRule::PackedRule(const AffineRule& rule)
     : n_bins(rule.n_bins()),
-      values(ChunkCount(n_bins, kGroup) * kGroup * (rule.columns() + 1)) {
-  for (int b = 0; b < ChunkCount(n_bins, kGroup) * kGroup; ++b) {
+      numbers(ChunkCount(n_bins, kGroup) * kGroup),
+      values(numbers.size() * (rule.columns() + 1)) {
+  for (int b = 0; b < std::ssize(numbers); ++b) {
+    numbers[b] = static_cast<float>(std::min(b, n_bins - 1));
     float* bin =
         &values[b / kGroup * kGroup * (rule.columns() + 1) + b % kGroup];
     if (b >= n_bins) {

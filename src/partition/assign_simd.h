@@ -25,6 +25,7 @@ struct PackedRule {
   explicit PackedRule(const AffineRule& rule);
 
   int n_bins;
+  std::vector<float> numbers;  // Each bin's own, ready to broadcast.
   std::vector<float> values;
 };
 

@@ -11,6 +11,7 @@
 #include "partition/floor_offsets.h"
 #include "partition/floor_search.h"
 #include "partition/move_scan.h"
+#include "partition/nuisance_weight.h"
 #include "partition/optimize.h"
 #include "partition/scalar_fit.h"
 #include "partition/tune.h"
@@ -21,12 +22,6 @@ namespace {
 
 // Up to this many weighted rows, equal ones are merged and move together.
 constexpr int64_t kMergedRowsLimit = 100000;
-
-// The plain profiled optimum starves the nuisance block down to its sampling
-// noise. A rule gives that block's log determinant at least this weight, and
-// more until the block is twice as far above its noise as a report asks.
-constexpr double kLeastNuisanceWeight = 1e-3;
-constexpr double kLargestNuisanceWeight = 0.3;
 
 class Fitter {
  public:
@@ -111,24 +106,15 @@ class Fitter {
   void SolveFreely() {
     if (fit_.solver == Solver::kScalarDp) return Adopt(SolveIntervals(nullptr));
     const std::vector<int32_t> initial = InitialLabels();
-    const bool profiled = frame_.objective.nuisance_rank > 0;
-    double weight =
-        !profiled ? 0
-                  : std::clamp(2 * request_.n_bins / whole_.EffectiveRows(0),
-                               kLeastNuisanceWeight, kLargestNuisanceWeight);
-    while (true) {
-      Adopt(Optimize(solving(), rows(), frame_, request_, initial, weight));
-      if (!profiled || request_.free_labels) return;
-      fit_.nuisance_weight = weight;
-      const double margin = NuisanceMargin(
-          WhitenBins(fit_.sums, request_.criterion).retained,
-          frame_.objective.nuisance_rank,
-          BinNoise(fit_.sums.weights, fit_.sums.squared_weights));
-      if (margin >= 2 * kTrustedNuisanceMargin ||
-          weight == kLargestNuisanceWeight) {
-        return;
-      }
-      weight = std::min(3 * weight, kLargestNuisanceWeight);
+    if (frame_.objective.nuisance_rank == 0) {
+      return Adopt(Optimize(solving(), rows(), frame_, request_, initial, 0));
+    }
+    std::optional<double> weight = FirstNuisanceWeight(whole_, request_);
+    while (weight) {
+      Adopt(Optimize(solving(), rows(), frame_, request_, initial, *weight));
+      if (request_.free_labels) return;
+      fit_.nuisance_weight = *weight;
+      weight = NextNuisanceWeight(*weight, whole_, fit_.sums, request_);
     }
   }
 

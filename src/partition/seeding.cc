@@ -110,6 +110,7 @@ void Anneal(Monitor& monitor, const Cloud& cloud, const Frame& frame,
       -layout.value /
       (objective.trace ? frame.rank() : frame.rank() - objective.nuisance_rank);
   if (!(variance > 0 && variance < kInfinity)) return;
+  layout.rule = {};
   for (int step = 0; step < steps; ++step) {
     monitor.Poll();
     const double temperature =

@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include "capi/rule.h"
 #include "rule/rules.h"
+#include "support/simd_targets.h"
 
 namespace scorequant::test {
 namespace {
@@ -13,17 +13,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-void OnEveryTarget(const auto& check) {
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    SCOPED_TRACE(hwy::TargetName(target));
-    EXPECT_EQ(SimdTarget(), hwy::TargetName(target));
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
-
-TEST(Predict, IsTheDefinitionOnEveryTargetAtTheBoundaries) {
+TEST(Predict, IsTheDefinitionForEachSimdTargetAtTheBoundaries) {
   for (const auto& [bins, columns] :
        {std::pair{5, 1}, {7, 2}, {8, 3}, {33, 5}, {3, 256}}) {
     const Rule rule = RandomRule(bins, columns, bins);
@@ -31,7 +21,7 @@ TEST(Predict, IsTheDefinitionOnEveryTargetAtTheBoundaries) {
     const Bins expected = DefinedBins(rule.affine, rows);
     ASSERT_NE(expected, DefinedBins(rule.affine, rows, false)) << columns;
     const api::Rule handle = HandleOf(rule);
-    OnEveryTarget([&] { EXPECT_EQ(Predicted(handle, rows), expected); });
+    ForEachSimdTarget([&] { EXPECT_EQ(Predicted(handle, rows), expected); });
   }
 }
 
@@ -39,7 +29,7 @@ TEST(Predict, GivesATieToTheLowestBin) {
   Rule rule;
   rule.affine = {
       {0}, Matrix(4, 1, std::vector{1.0, 0.0, 0.0, -1.0}), {1, 0, 0, 1}};
-  OnEveryTarget([&] {
+  ForEachSimdTarget([&] {
     EXPECT_THAT(Predicted(HandleOf(rule), {1, {-2, -1, 0, 1, 2}}),
                 ElementsAre(0, 0, 1, 1, 3));
   });
@@ -67,7 +57,7 @@ TEST(Predict, ReadsFloatsAndAnyStrides) {
       doubles[first + k / 3 * down + k % 3 * across] = sample.scores[k];
     }
     const std::vector<float> floats(doubles.begin(), doubles.end());
-    OnEveryTarget([&] {
+    ForEachSimdTarget([&] {
       Bins labels(kRows, -1);
       api::Check(sq_rule_predict, handle, &doubles[first], kRows, 3, down,
                  across, nullptr, labels.data());
@@ -101,7 +91,7 @@ TEST(Predict, CountsAsTheOptionsSayOrElseAsTheHandle) {
 
 TEST(Predict, NamesTheFirstRowWithAMissingValue) {
   const api::Rule rule = FromText(FixtureText());
-  OnEveryTarget([&] {
+  ForEachSimdTarget([&] {
     const Refusal missing = RefusalOf([&] {
       Predicted(rule, {2, {1, 0, kNoValue, 0, 0, kInfinity}},
                 api::Options().Set("index_base", 1));

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing from the named groups (build,
+# test, lint), and says which. Other systems must have them already.
+set -euo pipefail
+
+declare -A groups=(
+  [build]="g++ cmake ninja-build pkg-config libopenblas-pthread-dev
+    liblapacke-dev libgfortran-12-dev libspdlog-dev libhwy-dev libboost-dev
+    nlohmann-json3-dev libcli11-dev libcsv-dev"
+  [test]="libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev gfortran
+    make git file dpkg-dev clang libclang-rt-dev libopenmpi-dev openmpi-bin
+    r-base-core r-base-dev r-cran-testthat locales chromium python3-venv
+    abigail-tools"
+  [lint]="clang-format clang-tidy shellcheck r-cran-lintr python3-venv"
+)
+
+if ! command -v dpkg-query > /dev/null; then
+  echo "This is not Debian, so no packages are installed." >&2
+  exit 0
+fi
+
+missing=()
+for group in "$@"; do
+  for package in ${groups[$group]}; do
+    state=$(dpkg-query --show --showformat '${db:Status-Status}' "$package" \
+      2> /dev/null || true)
+    [[ $state == installed ]] || missing+=("$package")
+  done
+done
+[[ ${#missing[@]} -gt 0 ]] || exit 0
+
+echo "Installing with apt-get: ${missing[*]}" >&2
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+[[ $(id -u) -eq 0 ]] || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" apt-get install -qq --yes --no-install-recommends \
+  "${missing[@]}" > /dev/null
