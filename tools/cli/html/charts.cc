@@ -82,7 +82,8 @@ std::string SpectrumCard(const api::Report& information,
   overlay(truth, kTruthMarker, "true scores");
   if (rank <= 6) {
     for (size_t k = 0; k < own.size(); ++k) {
-      plot.Label(plot.At(k + 1.0, own[k] / 2), Percent(own[k] / 100));
+      const double height = own[k] < 20 ? own[k] + 8 : own[k] / 2;
+      plot.Label(plot.At(k + 1.0, height), Percent(own[k] / 100));
     }
   }
   const Figures figures{information, "information"};
@@ -122,7 +123,7 @@ std::string ErrorsTable(const Figures& information, const Names& names) {
     }
     const auto sigma = [&](std::string_view field, double value) {
       return information.Tagged(Text(field, ".", j), std::isinf(value)
-                                                         ? "not determined"
+                                                         ? "undetermined"
                                                          : Number(value));
     };
     const double growth = after[j] / before[j];

@@ -41,17 +41,16 @@ std::string KindBadge(const api::Report& report) {
                          : "<span class='kind surrogate'>Surrogate</span>";
 }
 
-std::string KindSentence(const Figures& figures) {
+std::string KindSentence(const Figures& figures, std::string_view scores) {
   const std::string provenance =
       Text("(provenance ", figures.AsWord("provenance"), ")");
   if (IsExact(figures.report)) {
-    return Text("The scores are exact ", provenance,
+    return Text("The ", scores, " are exact ", provenance,
                 ", so this is Fisher information.");
   }
-  return Text(
-      "The scores are not known to be exact ", provenance,
-      ". This is what the bins keep of the supplied scores; of the true "
-      "Fisher information they may keep less.");
+  return Text("The ", scores, " are not declared exact ", provenance,
+              ". This is what the bins keep of them; of the true "
+              "Fisher information they may keep less.");
 }
 
 const char* EstimateField(const api::Report& interval) {
@@ -82,11 +81,14 @@ std::string Fact(std::string_view term, std::string_view value) {
   return Text("<dt>", term, "</dt><dd>", value, "</dd>\n");
 }
 
-std::string Headline(std::string_view answer, std::string_view explanation,
-                     std::string_view facts) {
-  return Text("<section id='headline'><div><p class='answer'>", answer,
-              "</p>\n", explanation, "</div>\n<dl>", facts,
-              "</dl></section>\n");
+std::string Headline(std::string_view answer, const Figures& interval,
+                     std::string_view explanation, std::string_view facts) {
+  return Text(
+      "<section id='headline'><div><p class='answer'>", answer, "</p>\n",
+      interval
+          ? Text("<p class='interval'>", IntervalPhrase(interval), "</p>\n")
+          : "",
+      explanation, "</div>\n<dl>", facts, "</dl></section>\n");
 }
 
 std::string WarningsCard(const std::vector<WarningSource>& sources) {

@@ -15,7 +15,8 @@ std::string RetentionName(const api::Report& report);
 
 // "Exact" or "Surrogate" as a badge, and the same in a sentence.
 std::string KindBadge(const api::Report& report);
-std::string KindSentence(const Figures& figures);
+std::string KindSentence(const Figures& figures,
+                         std::string_view scores = "scores");
 
 // The jackknife's estimate, or else the plug-in one.
 const char* EstimateField(const api::Report& interval);
@@ -28,8 +29,9 @@ std::string IntervalPhrase(const Figures& interval);
 
 // A term and its value, for Headline.
 std::string Fact(std::string_view term, std::string_view value);
-std::string Headline(std::string_view answer, std::string_view explanation,
-                     std::string_view facts);
+// `interval` may be null.
+std::string Headline(std::string_view answer, const Figures& interval,
+                     std::string_view explanation, std::string_view facts);
 
 // Each warning of the reports once; empty if there is none. A report may be
 // null, and its warnings carry its `origin` unless that is empty.

@@ -21,10 +21,13 @@ section{background:#fff;border:1px solid #dde0e6;border-radius:8px;
 padding:14px 16px;min-width:0}
 body>section{margin-bottom:14px}
 #headline{display:flex;flex-wrap:wrap;gap:6px 40px}
-#headline>*{flex:1 1 340px}
+#headline>div{flex:3 1 400px}
+#headline>dl{flex:2 1 340px}
 #warnings{border-left:5px solid #b86e00}
-#entries{grid-column:1/-1}
-.answer{font-size:40px;font-weight:650;line-height:1.15;margin:0}
+#entries,main:has(#progress .plot) #errors,#progress:not(:has(.plot)){
+grid-column:1/-1}
+.answer{font-size:32px;font-weight:650;line-height:1.2;margin:0}
+.interval{font-size:17px;font-weight:600}
 .kind{display:inline-block;vertical-align:middle;font-size:14px;
 padding:3px 11px;border-radius:14px;background:#dcecf7;color:#0b4468}
 .surrogate{background:#fdeccb;color:#6b4000}
@@ -37,12 +40,14 @@ dd{margin:0}
 ul{margin:0;padding-left:20px}
 .scroll{max-height:380px;overflow:auto}
 #entries .scroll{max-height:none}
+#entries table{min-width:640px}
 table{border-collapse:collapse;width:100%;font-size:14px;
 font-variant-numeric:tabular-nums;overflow-wrap:normal}
 th,td{padding:5px 6px;text-align:right;border-bottom:1px solid #e8eaee}
 th{position:sticky;top:0;background:#fff;color:#545c6b;font-weight:500}
 th:first-child,td:first-child{text-align:left}
-td svg{width:100%;min-width:60px;height:14px;display:block}
+td svg{width:100%;min-width:40px;height:14px;display:block}
+#errors th:last-child{width:30%}
 summary{cursor:pointer;font-size:13px}
 .plot{display:block;width:100%;max-width:620px;margin:auto;font-size:13px}
 .plot text{fill:#1c2330}
@@ -52,7 +57,7 @@ font-weight:600}
 .legend span{white-space:nowrap;margin:0 8px}
 .legend svg{vertical-align:-2px}
 @media(max-width:480px){body{padding:8px}section{padding:10px}
-.plot{font-size:15px}}
+.plot{font-size:15px}table{font-size:12px}th,td{padding:4px}}
 @media print{.scroll{max-height:none}section{break-inside:avoid}}
 )";
 

@@ -80,7 +80,7 @@ void Plot::Bar(Point corner, Point opposite, std::string_view colour) {
 void Plot::Area(const Points& outline, std::string_view colour) {
   marks_ +=
       Text("<path class='cell' d='", PathThrough(outline), "Z' fill='", colour,
-           "' fill-opacity='.17' stroke='", kGrey, "' stroke-width='.6'/>\n");
+           "' fill-opacity='.22' stroke='", kGrey, "' stroke-width='.6'/>\n");
 }
 
 void Plot::Line(const Points& points, std::string_view colour, double width,
@@ -90,30 +90,44 @@ void Plot::Line(const Points& points, std::string_view colour, double width,
                  dashed ? "' stroke-dasharray='5 4" : "", "'/>\n");
 }
 
-void Plot::Dots(const Points& points, std::string_view colour, double size) {
+void Plot::Dots(const Points& points, std::string_view colour, double size,
+                double opacity) {
   if (points.empty()) return;
   std::string path;
   for (const Point& point : points) path += PathThrough({point}) + "h0";
   marks_ += Text("<path class='dots' d='", path, "' stroke='", colour,
-                 "' stroke-width='", size, "' stroke-linecap='round'/>\n");
+                 "' stroke-width='", size, "' opacity='", opacity,
+                 "' stroke-linecap='round'/>\n");
 }
 
 void Plot::Mark(Point point, const Marker& marker) {
   marks_ += Circle(point, marker);
 }
 
-void Plot::Label(Point centre, std::string_view text) {
-  const double width = kDigitWidth * static_cast<double>(text.size());
+bool Plot::Claim(Point& centre, double width, double height) {
   centre.x = std::clamp(centre.x, left_ + width / 2, kRight - width / 2);
-  centre.y = std::clamp(centre.y, kTop + 8, bottom_ - 8);
+  centre.y = std::clamp(centre.y, kTop + height / 2, bottom_ - height / 2);
   for (const Point& other : labelled_) {
-    if (std::abs(other.x - centre.x) < width + 2 &&
-        std::abs(other.y - centre.y) < 13) {
-      return;
+    if (std::abs(other.x - centre.x) < width &&
+        std::abs(other.y - centre.y) < height) {
+      return false;
     }
   }
   labelled_.push_back(centre);
+  return true;
+}
+
+void Plot::Label(Point centre, std::string_view text) {
+  if (!Claim(centre, kDigitWidth * static_cast<double>(text.size()), 14))
+    return;
   marks_ += TextAt(centre, "class='halo' dy='.35em'", text);
+}
+
+void Plot::Badge(Point centre, std::string_view text, std::string_view colour) {
+  if (!Claim(centre, 14, 14)) return;
+  marks_ += Circle(centre, {colour, 10, false}) +
+            Circle(centre, {"#fff", 8, false}) +
+            TextAt(centre, "class='bin' dy='.35em' font-size='11'", text);
 }
 
 void Plot::Legend(const Marker& marker, std::string_view text) {

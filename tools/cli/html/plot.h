@@ -54,15 +54,20 @@ class Plot {
   void Area(const Points& outline, std::string_view colour);
   void Line(const Points& points, std::string_view colour, double width,
             bool dashed = false);
-  void Dots(const Points& points, std::string_view colour, double size);
+  void Dots(const Points& points, std::string_view colour, double size,
+            double opacity = 1);
   void Mark(Point point, const Marker& marker);
   // Left out if it would cover an earlier label.
   void Label(Point centre, std::string_view text);
+  // A label on a white disc with a coloured rim, left out likewise.
+  void Badge(Point centre, std::string_view text, std::string_view colour);
   void Legend(const Marker& marker, std::string_view text);
 
   std::string Markup() const;
 
  private:
+  // Moves a label into the frame, and takes its room if that is free.
+  bool Claim(Point& centre, double width, double height);
   std::string Grid() const;
   std::string Frame() const;
 

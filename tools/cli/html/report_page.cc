@@ -45,10 +45,8 @@ class ReportWriter {
         Text("<p>The ", RetentionName(source.report), " retention",
              truth_ ? " <b>delivered for the true scores</b>" : "", ", on ",
              leading ? leading.AsCount("n_observations") : "the", " <b>",
-             RowsName(), "</b>", leading ? ", with " : "",
-             leading && leading.report.Has("jackknife_lower") ? "a " : "",
-             leading ? IntervalPhrase(leading) : "", ".</p>\n<p class='note'>",
-             KindSentence(source));
+             RowsName(), "</b>.</p>\n<p class='note'>",
+             KindSentence(source, truth_ ? "scores given as true" : "scores"));
     if (OnFittedRows()) {
       text +=
           " Bins flatter the rows that they were fitted to: for a figure "
@@ -58,7 +56,7 @@ class ReportWriter {
     return Headline(
         Text(source.AsPercent(field), source.report.Has(field) ? " kept " : " ",
              KindBadge(source.report)),
-        text + "</p>", BinFacts() + TruthFacts());
+        leading, text + "</p>", BinFacts() + TruthFacts());
   }
 
   std::string BinFacts() const {
@@ -67,9 +65,11 @@ class ReportWriter {
     facts += Fact("Rank", information_.AsCount("effective_rank"));
     facts += Fact("Bins", information_.AsCount("n_bins"));
     if (interval_) {
-      facts +=
-          Fact(is_fit_ ? "Plug-in, on the fitted rows" : "Plug-in retention",
-               information_.AsPercent("retention"));
+      facts += Fact(is_fit_ ? "Plug-in, fitted rows" : "Plug-in retention",
+                    information_.AsPercent("retention"));
+    }
+    if (interval_ && is_fit_ && input_.held_out) {
+      facts += Fact("Plug-in, held-out rows", interval_.AsPercent("estimate"));
     }
     if (input_.information.Has("retention_without_floors")) {
       facts += Fact("Without the floors",

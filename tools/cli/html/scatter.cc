@@ -94,14 +94,16 @@ std::string ScatterCard(const PageInput& input,
     Points& same = dots[patch.colour];
     same.insert(same.end(), patch.dots.begin(), patch.dots.end());
   }
-  const double size = rows.size() < 300 ? 6 : 3.2;
+  double size = patches.size() > 64 ? 2 : 3.2;
+  if (rows.size() < 300) size = 6;
   for (size_t colour = 0; colour < dots.size(); ++colour) {
-    plot.Dots(dots[colour], kColours[colour], size);
+    plot.Dots(dots[colour], kColours[colour], size, flat ? 1 : 0.6);
   }
   const bool numbered = !means.empty() && means.size() <= kMostNumberedBins;
   if (numbered) {
     for (const DrawnRow& mean : means) {
-      plot.Label(plot.At(mean.x, mean.y), Text(mean.bin));
+      plot.Badge(plot.At(mean.x, mean.y), Text(mean.bin),
+                 kColours[patches[mean.bin].colour]);
     }
   }
 

@@ -142,8 +142,8 @@ std::string SweepHeadline(const Figures& sweep, const Entries& fitted) {
                   count_or_none("smallest_assured_n_bins"));
   }
   if (fitted.empty()) {
-    return Headline("No result", "<p>No number of bins gave a retention.</p>",
-                    facts);
+    return Headline("No result", {},
+                    "<p>No number of bins gave a retention.</p>", facts);
   }
 
   const bool reached = report.Has("smallest_n_bins");
@@ -157,13 +157,14 @@ std::string SweepHeadline(const Figures& sweep, const Entries& fitted) {
   return Headline(
       Text(chosen.AsPercent("retention"), " with ", chosen.AsCount("n_bins"),
            BinCount(chosen) == 1 ? " bin " : " bins ", KindBadge(report)),
+      interval,
       Text("<p>",
            reached ? "The fewest bins that reach the target"
                    : "The best of those tried",
            ": the ", RetentionName(report), " retention on ",
-           interval.AsCount("n_observations"), " <b>held-out rows</b>; ",
-           IntervalPhrase(interval), ".</p>\n<p class='note'>",
-           KindSentence(sweep), "</p>"),
+           interval.AsCount("n_observations"),
+           " <b>held-out rows</b>.</p>\n<p class='note'>", KindSentence(sweep),
+           "</p>"),
       facts);
 }
 

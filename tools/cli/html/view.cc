@@ -35,7 +35,8 @@ std::string Formula(const PageInput& input, const Rows& fisher,
     const size_t j = terms[t].second;
     if (coefficients[j] < 0 || t > 0)
       formula += coefficients[j] < 0 ? " −" : " +";
-    formula += Text(" ", Number(std::abs(coefficients[j]), 3), "&nbsp;<i>",
+    const double factor = std::abs(coefficients[j]);
+    formula += Text(" ", factor == 1 ? "" : Number(factor, 3) + "&nbsp;", "<i>",
                     ShortName(input.column_names[j]), "</i>");
   }
   if (terms.size() <= kMostTerms) return formula;
