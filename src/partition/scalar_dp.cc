@@ -27,8 +27,10 @@ Intervals IntervalsAt(Atoms atoms, const Cuts& cuts) {
   for (size_t b = 1; b < cuts.size(); ++b) {
     intervals.lowest.push_back(atoms[cuts[b - 1]].value);
     intervals.highest.push_back(atoms[cuts[b] - 1].value);
+    const Moments bin = Moments::Of(Between(atoms, cuts[b - 1], cuts[b]));
+    intervals.means.push_back(bin.anchor + bin.offset);
+    intervals.scatter += bin.scatter;
   }
-  intervals.scatter = Scatter(atoms, cuts);
   return intervals;
 }
 

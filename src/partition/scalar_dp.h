@@ -18,6 +18,7 @@ struct Intervals {
   // The smallest and largest input value in each bin, ascending.
   std::vector<double> lowest;
   std::vector<double> highest;
+  std::vector<double> means;
   double scatter = 0;  // sum w (v - bin mean)^2, from residuals.
 };
 

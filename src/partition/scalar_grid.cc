@@ -119,19 +119,17 @@ class CutGrid::Extension {
       return step * (from_[s].point - point) < 0;
     };
     while (best != farthest && is_past(best)) best += step;
-    Moments best_bin = bin(from_[best].point, point);
-    for (int s = best + step; sources.first <= s && s <= sources.last;
-         s += step) {
-      Moments wider = best_bin;
-      wider.scatter = 0;
-      wider += bin(from_[s].point, from_[best].point);
+    Moments wider = bin(from_[best].point, point);
+    double added = std::exchange(wider.scatter, 0);
+    for (int s = best; s != farthest;) {
+      wider += bin(from_[s + step].point, from_[s].point);
+      s += step;
       if (wider.scatter < from_[best].scatter - from_[s].scatter) {
-        wider.scatter += best_bin.scatter;
-        best_bin = wider;
+        added += std::exchange(wider.scatter, 0);
         best = s;
       }
     }
-    const double scatter = from_[best].scatter + best_bin.scatter;
+    const double scatter = from_[best].scatter + added;
     if (scatter < to_[middle].scatter && !is_past(best))
       to_[middle] = {scatter, point, best};
     SearchFreely({sources.first, best}, {targets.first, middle - 1});

@@ -302,6 +302,9 @@ TEST(ScalarDp, LightRowsAreSplitAsCarefullyAsHeavyOnes) {
   const Line line = {{-1e3, 0, 1, 2, 10, 11, 12},
                      {1, 1e-200, 1e-200, 1e-200, 1e-200, 1e-200, 1e-200}};
   EXPECT_THAT(SolveLine(line, 3).lowest, ElementsAre(-1e3, 0, 10));
+  EXPECT_THAT(
+      SolveLine(line, 3).means,
+      testing::Pointwise(testing::DoubleNear(1e-12), {-1e3, 1.0, 11.0}));
 }
 
 TEST(ScalarDp, BothZerosAreOneValue) {
