@@ -1,0 +1,67 @@
+# Fitting bins, for one number of them or for several.
+
+sq_fit <- function(x, n_bins, ..., weights = NULL) {
+  n_bins <- as_count(n_bins, "n_bins")
+  job <- prepare(x, weights, named_options(...))
+  partition <- .Call(
+    C_PartitionCreate, handle_of(job$table), n_bins, options_handle(job$options)
+  )
+  fit <- as_report(
+    .Call(C_PartitionReport, partition), c("sq_fit", "sq_information")
+  )
+  fit$labels <- .Call(C_PartitionLabels, partition, job$table$n_rows)
+  fit["rule"] <- list(tryCatch(
+    lasting_rule(.Call(C_PartitionRule, partition)),
+    sq_error_refused = function(condition) NULL
+  ))
+  attr(fit, "descriptions") <- c(
+    attr(fit, "descriptions"), "Each row's bin",
+    "The rule that predicts those labels; NULL after free_labels"
+  )
+  signal_warnings(fit)
+}
+
+fitted.sq_fit <- function(object, ...) object$labels
+
+predict.sq_fit <- function(object, newdata = NULL, ...) {
+  if (is.null(newdata)) {
+    if (...length() > 0) fail("predict() takes options only with newdata")
+    return(object$labels)
+  }
+  predict(rule_of(object, "object"), newdata, ...)
+}
+
+sq_sweep <- function(x, n_bins, held_out = 0.25, ..., weights = NULL,
+                     level = 0.95) {
+  job <- prepare(x, weights, named_options(...))
+  options <- job$options
+  if (inherits(held_out, "sq_table")) {
+    sides <- list(training = job$table, held_out = held_out)
+  } else {
+    if (length(held_out) != 1) fail("held_out must be a fraction or a table")
+    sides <- split_table(job$table, as_number(held_out, "held_out"), options)
+    # Outside information counts against the whole sample's weight.
+    if (is.numeric(options$outside_information)) {
+      options$outside_information <- options$outside_information *
+        sides$training$total_weight / job$table$total_weight
+    }
+  }
+  deliver(.Call(
+    C_Sweep, handle_of(sides$training), handle_of(sides$held_out),
+    as_integers(n_bins, "n_bins"), as_number(level, "level"),
+    options_handle(options)
+  ), "sq_sweep")
+}
+
+as.data.frame.sq_sweep <- function(x, ...) {
+  frame <- as_frame(
+    x$entries, c("n_bins", "status", "training_retention", "retention")
+  )
+  end <- function(field) {
+    vapply(x$entries, function(entry) entry$interval[[field]] %||% NA_real_, 0)
+  }
+  cbind(
+    frame, lower = end("jackknife_lower"), upper = end("jackknife_upper"),
+    as_frame(x$entries, c("worst_retention", "thinnest_bin_rows"))
+  )
+}

@@ -1,0 +1,175 @@
+# Printing and summaries. Whatever is printed ends with its warnings.
+
+say <- function(...) writeLines(strwrap(paste0(...), exdent = 2))
+
+figure <- function(x) formatC(x, digits = 6, format = "f")
+
+finish_printing <- function(x) {
+  for (line in warning_lines(all_warnings(x))) say("Warning: ", line)
+  invisible(x)
+}
+
+kind_phrase <- function(x) {
+  if (x$information_kind == "exact_fisher") {
+    "the exact Fisher information"
+  } else {
+    "the supplied scores' information (a surrogate)"
+  }
+}
+
+columns_phrase <- function(n_columns, names) {
+  paste0(
+    n_columns, ngettext(n_columns, " score", " scores"),
+    if (length(names) > 0) paste0(" (", toString(names, width = 60), ")")
+  )
+}
+
+say_retention <- function(x) {
+  say(
+    x$n_bins, " bins keep ", figure(x$retention), " of ", kind_phrase(x),
+    ", by the criterion ", x$criterion, "."
+  )
+}
+
+say_interval <- function(x, label) {
+  jackknife <- x$jackknife_status == "ok"
+  field <- function(name) figure(x[[paste0(if (jackknife) "jackknife_", name)]])
+  range <- if (jackknife || x$status == "ok") {
+    paste0(
+      100 * x$level, "% interval ", field("lower"), " to ", field("upper"),
+      if (jackknife) " (jackknife)" else " (delta method)"
+    )
+  } else {
+    paste0("no interval (", x$status, ")")
+  }
+  say(label, ": ", field("estimate"), ", ", range)
+}
+
+print.sq_report <- function(x, ...) {
+  shown <- x[lengths(x) > 0 & names(x) != "warnings"]
+  text <- vapply(shown, function(value) {
+    if (is.list(value)) return("<list>")
+    if (is.matrix(value)) return(sprintf("<%d x %d>", nrow(value), ncol(value)))
+    toString(format(utils::head(value, 30), trim = TRUE), width = 50)
+  }, "")
+  writeLines(paste(format(names(shown)), text))
+  finish_printing(x)
+}
+
+print.sq_table <- function(x, ...) {
+  say(
+    "A table of ", x$n_rows, " rows and ",
+    columns_phrase(x$n_columns, x$column_names), ", of total weight ",
+    format(x$total_weight), "."
+  )
+  say("Provenance ", x$provenance, ", model ", x$model, ".")
+  finish_printing(x)
+}
+
+print.sq_rule <- function(x, ...) {
+  say(
+    "A rule with ", x$n_bins, " bins for ",
+    columns_phrase(x$n_columns, x$column_names), ", fitted on ",
+    x$training_rows, " rows by the criterion ", x$criterion, "."
+  )
+  invisible(x)
+}
+
+print.sq_accumulator <- function(x, ...) {
+  source <- if (is.null(x$rule)) "given labels" else "a rule"
+  say("An accumulator over the ", x$n_bins, " bins of ", source, ".")
+  invisible(x)
+}
+
+print.sq_information <- function(x, ...) {
+  say_retention(x)
+  finish_printing(x)
+}
+
+print.sq_fit <- function(x, ...) {
+  say(
+    "Fitted on ", length(x$labels), " rows: ", x$stop_reason, ", ",
+    if (!x$exchange_stable) "not ", "exchange-stable. On those rows:"
+  )
+  NextMethod()
+}
+
+print.sq_interval <- function(x, ...) {
+  say("For ", x$target, ":")
+  say_interval(x, "Retention")
+  finish_printing(x)
+}
+
+print.sq_comparison <- function(x, ...) {
+  say("A keeps ", figure(x$retention_a), " and B ", figure(x$retention_b),
+      " of ", kind_phrase(x), ".")
+  say_interval(x, "A - B")
+  say("Verdict: ", if (is.na(x$verdict)) "none" else x$verdict)
+  finish_printing(x)
+}
+
+print.sq_evaluation <- function(x, ...) {
+  say("For ", x$interval$target, ":")
+  parts <- list(
+    "Retention" = x$interval,
+    "Delivered on the true scores" = x$delivered_interval,
+    "Reported minus delivered" = x$gap,
+    "Information by class labels, over the reported" = x$class_information$ratio
+  )
+  for (label in names(parts)[lengths(parts) > 0]) {
+    say_interval(parts[[label]], label)
+  }
+  finish_printing(x)
+}
+
+print.sq_sweep <- function(x, digits = 4, ...) {
+  say("Held-out retention of ", kind_phrase(x), ":")
+  print(as.data.frame(x), digits = digits, row.names = FALSE)
+  if (!is.na(x$target_retention)) {
+    count <- function(n) if (is.na(n)) "none" else n
+    say(
+      "Fewest bins that reach ", x$target_retention, ": ",
+      count(x$smallest_n_bins), "; with their whole interval: ",
+      count(x$smallest_assured_n_bins), "."
+    )
+  }
+  finish_printing(x)
+}
+
+print.sq_templates <- function(x, ...) {
+  say("Summed weights, by bin and class:")
+  print(x$sum_weights, ...)
+  finish_printing(x)
+}
+
+score_labels <- function(names, n_columns) {
+  if (length(names) > 0) names else paste("score", seq_len(n_columns))
+}
+
+summary.sq_information <- function(object, ...) {
+  means <- object$bin_means
+  colnames(means) <- score_labels(object$column_names, ncol(means))
+  structure(list(
+    report = object,
+    bins = data.frame(
+      rows = object$bin_counts, weight = object$bin_weights,
+      effective_rows = object$bin_effective_sample_sizes, means,
+      check.names = FALSE
+    ),
+    parameters = data.frame(
+      sigma_unbinned = object$sigma_unbinned,
+      sigma_binned = object$sigma_binned, row.names = colnames(means)
+    )
+  ), class = "sq_summary")
+}
+
+print.sq_summary <- function(x, digits = 4, ...) {
+  say_retention(x$report)
+  say("Retained fractions: ", toString(figure(x$report$retained_eigenvalues)))
+  cat("\nBins, with their mean scores:\n")
+  print(x$bins, digits = digits)
+  cat("\nStandard deviations of the parameters:\n")
+  print(x$parameters, digits = digits)
+  finish_printing(x$report)
+  invisible(x)
+}

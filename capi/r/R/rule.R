@@ -1,0 +1,61 @@
+# Rules. Each is read from its JSON text, which R saves along with it.
+
+sq_rule_from_json <- function(text) {
+  if (!is.character(text)) fail("text must be text, not ", class(text)[1])
+  handle <- .Call(C_RuleFromJson, enc2utf8(paste(text, collapse = "\n")))
+  rule <- as_report(.Call(C_RuleReport, handle), "sq_rule")
+  # The text holds no index_base, so the report counts from 0.
+  rule$interest <- rule$interest + 1L
+  if (!is.null(rule$transform)) {
+    dependent <- rule$transform$dependent_component
+    rule$transform$dependent_component <- dependent + 1L
+  }
+  with_handle(rule, handle)
+}
+
+lasting_rule <- function(handle) sq_rule_from_json(.Call(C_RuleToJson, handle))
+
+is_rule <- function(x) inherits(x, c("sq_rule", "sq_fit"))
+
+rule_of <- function(x, name) {
+  check_class(x, c("sq_rule", "sq_fit"), name)
+  if (inherits(x, "sq_rule")) return(x)
+  x[["rule"]] %||% fail(
+    "this fit has labels but no rule; fit without free_labels to get one",
+    status = "refused"
+  )
+}
+
+sq_rule_to_json <- function(rule) {
+  .Call(C_RuleToJson, handle_of(rule_of(rule, "rule")))
+}
+
+sq_save_rule <- function(rule, path) {
+  .Call(C_RuleSave, handle_of(rule_of(rule, "rule")), as_string(path, "path"))
+  invisible(path)
+}
+
+sq_load_rule <- function(path) {
+  lasting_rule(.Call(C_RuleLoad, as_string(path, "path")))
+}
+
+sq_export_rule <- function(rule, name) {
+  handle <- handle_of(rule_of(rule, "rule"))
+  .Call(C_RuleExport, handle, as_string(name, "name"))$source
+}
+
+rule_scores <- function(rule, x, name) {
+  if (inherits(x, "sq_table")) x <- as.matrix(x)
+  take_columns(x, rule$column_names, name)
+}
+
+predict.sq_rule <- function(object, newdata, ..., transform = FALSE) {
+  options <- named_options(...)
+  if (transform) {
+    newdata <- apply_transform(sq_transform_of(object), newdata, options)
+  }
+  .Call(
+    C_RulePredict, handle_of(object), rule_scores(object, newdata, "newdata"),
+    options_handle(options)
+  )
+}

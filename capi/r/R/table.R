@@ -1,0 +1,124 @@
+# Tables of weighted scores.
+
+as_table_object <- function(handle, options) {
+  general <- options[names(options) %in% options_of_topic("general")]
+  fields <- .Call(C_TableReport, handle, options_handle(general))
+  with_handle(as_report(fields, "sq_table"), handle)
+}
+
+# The order of named classes. Fractions and yields go by that order, so text is
+# never just sorted where there are any.
+order_of_classes <- function(classes, options, transform) {
+  sizes <- options[["fractions"]] %||% options[["yields"]]
+  for (order in list(class_of_input(transform$input_names), names(sizes))) {
+    if (length(order) > 0 && all(classes %in% order)) return(order)
+  }
+  if (is.factor(classes)) return(levels(classes))
+  if (length(c(sizes, transform$fractions, transform$yields)) > 0) {
+    fail(
+      "classes are text, and nothing says which fraction or yield each has; ",
+      "give class_names in their order"
+    )
+  }
+  sort(unique(classes), method = "radix")
+}
+
+# Turns classes given by name into numbers and class_names.
+number_classes <- function(options, transform, class_names = NULL) {
+  classes <- options[["classes"]]
+  if (!is.factor(classes) && !is.character(classes)) return(options)
+  refuse_missing(classes, "classes")
+  if (length(class_names) == 0 || !all(classes %in% class_names)) {
+    class_names <- NULL
+  }
+  known <- options[["class_names"]] %||% class_names %||%
+    order_of_classes(classes, options, transform)
+  numbers <- match(classes, known)
+  if (anyNA(numbers)) {
+    row <- which(is.na(numbers))[1]
+    fail(
+      "row ", row, " has the class '", classes[row],
+      "', which is not in class_names", status = "invalid_data"
+    )
+  }
+  utils::modifyList(options, list(classes = numbers, class_names = known))
+}
+
+# New rows for a rule hold the scores that it was fitted on, unless the options
+# say otherwise.
+score_table <- function(x, weights, options, rule = NULL, name = "x") {
+  scores <- take_columns(x, rule$column_names, name)
+  options <- with_defaults(options, list(
+    column_names = names_of_columns(scores),
+    provenance = rule$provenance, model = rule$model
+  ))
+  options <- number_classes(options, rule$transform, rule$class_names)
+  handle <- .Call(
+    C_TableCreate, scores, as_weights(weights), options_handle(options)
+  )
+  as_table_object(handle, options)
+}
+
+sq_table <- function(x, ..., weights = NULL, transform = NULL,
+                     provider = NULL) {
+  options <- named_options(...)
+  if (!is.null(provider)) x <- call_in_batches(provider, "provider", x, options)
+  if (is.null(transform)) return(score_table(x, weights, options))
+  check_class(transform, "sq_transform", "transform")
+  handle <- .Call(
+    C_TableFromTransform, handle_of(transform),
+    take_columns(x, transform$input_names, "x"), as_weights(weights),
+    options_handle(number_classes(options, transform))
+  )
+  as_table_object(handle, options)
+}
+
+# The table and the remaining options of a call that takes a table or scores.
+prepare <- function(x, weights, options, rule = NULL) {
+  if (!inherits(x, "sq_table")) {
+    return(list(
+      table = score_table(x, weights, options, rule),
+      options = without(options, options_of_topic("table"))
+    ))
+  }
+  if (!is.null(weights)) fail("weights belong to the table: see sq_table()")
+  list(table = x, options = number_classes(options, x$transform, x$class_names))
+}
+
+table_rows <- function(table) {
+  .Call(C_TableRows, handle_of(table), table$n_rows, table$n_columns)
+}
+
+as.matrix.sq_table <- function(x, ...) {
+  scores <- table_rows(x)$scores
+  if (length(x$column_names) > 0) colnames(scores) <- x$column_names
+  scores
+}
+
+weights.sq_table <- function(object, ...) table_rows(object)$weights
+
+split_table <- function(table, fraction, options) {
+  sides <- .Call(
+    C_TableSplit, handle_of(table), as.double(table$n_rows) * table$n_columns,
+    fraction, options_handle(options)
+  )
+  lapply(sides, as_table_object, options)
+}
+
+sq_split <- function(x, fraction, ..., weights = NULL) {
+  job <- prepare(x, weights, named_options(...))
+  split_table(job$table, as_number(fraction, "fraction"), job$options)
+}
+
+# The true scores of the rows of `table`.
+truth_table <- function(truth, table) {
+  if (is.null(truth) || inherits(truth, "sq_table")) return(truth)
+  options <- list(
+    provenance = "exact", model = table$model, weight_kind = table$weight_kind,
+    batch = TRUE
+  )
+  if (NROW(truth) != table$n_rows) {
+    fail("truth has ", NROW(truth), " rows, but the scores have ", table$n_rows)
+  }
+  score_table(truth, weights(table), options, name = "truth")
+}

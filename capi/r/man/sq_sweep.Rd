@@ -1,0 +1,36 @@
+\name{sq_sweep}
+\alias{sq_sweep}
+\alias{as.data.frame.sq_sweep}
+\title{Choose the Number of Bins}
+\description{
+  Fits several numbers of bins and evaluates each on held-out rows. With the
+  option \code{target_retention}, names the fewest that reach it.
+}
+\usage{
+sq_sweep(x, n_bins, held_out = 0.25, ..., weights = NULL, level = 0.95)
+\method{as.data.frame}{sq_sweep}(x, ...)
+}
+\arguments{
+  \item{x}{Scores, one row per event: a numeric vector, matrix or data frame,
+    or an \code{\link{sq_table}}. For the method, a sweep.}
+  \item{n_bins}{The numbers of bins to try.}
+  \item{held_out}{The share of \code{x} to hold out, or a table of other rows.
+    With a share, \code{outside_information} is scaled to the weight of each
+    side.}
+  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{weights}{One weight per row, or \code{NULL} for equal weights. A table
+    has its own.}
+  \item{level}{The confidence level.}
+}
+\value{
+  A \link[=sq_fields]{report} with \code{smallest_n_bins} and a list of
+  \code{entries}. The method gives their main figures, one row each.
+}
+\examples{
+set.seed(1)
+x <- rnorm(2000)
+scores <- cbind(location = x, scale = x^2 - 1)
+sweep <- sq_sweep(scores, 3:8, target_retention = 0.8, provenance = "exact")
+sweep
+plot(sweep)
+}

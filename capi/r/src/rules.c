@@ -1,0 +1,86 @@
+// Fits, and the rules that they end in.
+
+#include "entries.h"
+
+SEXP PartitionCreate(SEXP table, SEXP n_bins, SEXP options) {
+  RETURN_HANDLE(sq_partition, kPartition, options, sq_partition_create,
+                HandleOf(table, kTable), Rf_asInteger(n_bins),
+                HandleOf(options, kOptions));
+}
+
+SEXP PartitionLabels(SEXP partition, SEXP n_rows) {
+  SEXP labels = PROTECT(Rf_allocVector(INTSXP, Rf_asInteger(n_rows)));
+  sq_error error;
+  sq_partition_labels(HandleOf(partition, kPartition), LABELS(labels), &error);
+  Check(&error);
+  UNPROTECT(1);
+  return labels;
+}
+
+SEXP PartitionReport(SEXP partition) {
+  RETURN_REPORT(R_NilValue, sq_partition_report,
+                HandleOf(partition, kPartition));
+}
+
+SEXP PartitionRule(SEXP partition) {
+  RETURN_HANDLE(sq_rule, kRule, R_NilValue, sq_partition_rule,
+                HandleOf(partition, kPartition));
+}
+
+SEXP Sweep(SEXP training, SEXP held_out, SEXP bin_counts, SEXP level,
+           SEXP options) {
+  RETURN_REPORT(options, sq_sweep, HandleOf(training, kTable),
+                HandleOf(held_out, kTable), INTEGER(bin_counts),
+                XLENGTH(bin_counts), Rf_asReal(level),
+                HandleOf(options, kOptions));
+}
+
+static const char* NativePath(SEXP path) {
+  return R_ExpandFileName(Rf_translateChar(STRING_ELT(path, 0)));
+}
+
+SEXP RuleLoad(SEXP path) {
+  RETURN_HANDLE(sq_rule, kRule, R_NilValue, sq_rule_load, NativePath(path));
+}
+
+SEXP RuleSave(SEXP rule, SEXP path) {
+  sq_error error;
+  sq_rule_save(HandleOf(rule, kRule), NativePath(path), &error);
+  Check(&error);
+  return R_NilValue;
+}
+
+SEXP RuleToJson(SEXP rule) {
+  const char* text = NULL;
+  sq_error error;
+  sq_rule_to_json(HandleOf(rule, kRule), &text, &error);
+  Check(&error);
+  return Utf8String(text);
+}
+
+// The text is read on first use, just as after readRDS.
+SEXP RuleFromJson(SEXP text) { return NewOwner(kRule, text); }
+
+SEXP RuleReport(SEXP rule) {
+  RETURN_REPORT(R_NilValue, sq_rule_report, HandleOf(rule, kRule));
+}
+
+SEXP RuleTransform(SEXP rule) {
+  RETURN_HANDLE(sq_transform, kTransform, R_NilValue, sq_rule_transform,
+                HandleOf(rule, kRule));
+}
+
+SEXP RuleExport(SEXP rule, SEXP name) {
+  RETURN_REPORT(R_NilValue, sq_rule_export, HandleOf(rule, kRule),
+                Rf_translateCharUTF8(STRING_ELT(name, 0)));
+}
+
+SEXP RulePredict(SEXP rule, SEXP scores, SEXP options) {
+  SEXP labels = PROTECT(Rf_allocVector(INTSXP, Rf_nrows(scores)));
+  sq_error error;
+  sq_rule_predict(HandleOf(rule, kRule), MATRIX(scores),
+                  HandleOf(options, kOptions), INTEGER(labels), &error);
+  CheckCall(&error, options);
+  UNPROTECT(1);
+  return labels;
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(scorequant)
+
+test_check("scorequant")

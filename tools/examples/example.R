@@ -1,0 +1,15 @@
+library(scorequant)
+
+# The exact scores of two fractions in a mixture of three Gaussians.
+x <- read.csv("events.csv")$x
+densities <- cbind(dnorm(x, -1.6, 0.8), dnorm(x, 0, 0.6), dnorm(x, 1.9, 0.9))
+scores <- sq_mixture_scores(densities, fractions = c(0.5, 0.3, 0.2))
+events <- sq_table(scores, provenance = "exact", model = "normalized")
+
+fit <- sq_fit(events, n_bins = 4)
+cat(sprintf("retention %.6f\n", fit$retention))
+sq_save_rule(fit, "rule.json")
+
+# An interval needs rows that the bins were not fitted to.
+sides <- sq_split(events, fraction = 0.25)
+print(confint(sq_fit(sides$training, 4), newdata = sides$held_out))
