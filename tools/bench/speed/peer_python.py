@@ -2,6 +2,7 @@
 """The Python ScoreQuant, through its public interface."""
 
 import signal
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -26,7 +27,8 @@ CRITERIA: dict[str, Any] = {
 
 
 class PythonLibrary(Side):
-    compile_seconds = 0.0
+    # When each step of compiling started in the current fit, and its seconds.
+    compiling: list[tuple[float, float]]
 
     def warm_up(self, table: Table) -> None:
         """JAX compiles for each shape, so a warm-up would be a whole second fit.
@@ -38,11 +40,17 @@ class PythonLibrary(Side):
     def leave_out_compiling(
         self, event: str, duration_secs: float, **_: str | int
     ) -> None:
-        if event.startswith("/jax/core/compile/"):
-            self.compile_seconds += duration_secs
-            remaining = signal.getitimer(signal.ITIMER_REAL)[0]
-            if remaining > 0:
-                signal.setitimer(signal.ITIMER_REAL, remaining + duration_secs)
+        if not event.startswith("/jax/core/compile/"):
+            return
+        # Tracing nests, and the inner events have been counted already.
+        start = time.perf_counter() - duration_secs
+        uncounted = duration_secs
+        while self.compiling and self.compiling[-1][0] >= start:
+            uncounted -= self.compiling.pop()[1]
+        self.compiling.append((start, duration_secs))
+        remaining = signal.getitimer(signal.ITIMER_REAL)[0]
+        if remaining > 0 and uncounted > 0:
+            signal.setitimer(signal.ITIMER_REAL, remaining + uncounted)
 
     def partition(self, table: Table, seed: int) -> Labels:
         result = scorequant.optimize_partition(
@@ -64,9 +72,9 @@ class PythonLibrary(Side):
 
     def fit(self, table: Table, seed: int) -> tuple[Labels, float]:
         solve = self.partition if self.job.task == "fit" else self.quantize
-        self.compile_seconds = 0.0
+        self.compiling = []
         labels, seconds = timed(lambda: solve(table, seed))
-        return labels, seconds - self.compile_seconds
+        return labels, seconds - sum(spent for _, spent in self.compiling)
 
     def predictor(self, scores: Floats) -> Callable[[], Labels]:
         return lambda: np.asarray(self.quantizer.predict_scores(scores), np.int32)
