@@ -20,7 +20,7 @@ function class_numbers(classes::AbstractVector, names::Vector, row_offset::Int):
 end
 
 # Rewrites `classes` and `class_names`. `ordered_names` is given where the classes must be
-# in a transform's order, which sorting them would only guess.
+# in the order of fractions or yields, which sorting would only guess; empty if unknown.
 function number_classes!(keywords::Keywords,
                          ordered_names::Union{Vector{String},Nothing}=nothing)::Keywords
     names = haskey(keywords, :class_names) ? collect(keywords[:class_names]) : nothing
@@ -33,8 +33,8 @@ function number_classes!(keywords::Keywords,
         else
             names = @something(names, ordered_names, distinct_classes(classes))
             isempty(names) &&
-                fail(:invalid_argument, "give class_names in the order of the transform's \
-                                         inputs, or give the transform input_names")
+                fail(:invalid_argument, "named classes need class_names, in the order of \
+                                         the fractions or yields")
             keywords[:classes] = class_numbers(classes, names, offset)
         end
     end

@@ -42,7 +42,8 @@ function sweep_lines(report::Report)::Vector{String}
     lines = map(report.entries) do entry
         outcome = entry.status == "ok" ? interval_text(entry.interval) :
                   "$(entry.status): $(entry.reason)"
-        "$(lpad(entry.n_bins, 5)) bins: $outcome"
+        codes = join(" ($(warning.code))" for warning in all_warnings(entry))
+        "$(lpad(entry.n_bins, 5)) bins: $outcome$codes"
     end
     pushfirst!(lines, "Held-out retention ($(basis_text(report)))")
     ismissing(report.target_retention) && return lines

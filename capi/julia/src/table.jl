@@ -92,6 +92,9 @@ with_table(@nospecialize(body::Function), table::Table, keywords::Keywords) =
 
 function with_table(@nospecialize(body::Function), scores::AbstractVecOrMat,
                     keywords::Keywords)
+    if haskey(keywords, :fractions) || haskey(keywords, :yields)
+        number_classes!(keywords, String[])
+    end
     describes_table(name) = name === :weights || topic_of(name) === :table
     for_table = filter(((name, _),) -> topic_of(name) in (:general, :table), keywords)
     for_call = filter(((name, _),) -> !describes_table(name), keywords)

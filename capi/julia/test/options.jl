@@ -46,4 +46,9 @@ end
     classified(transform) = Table(transform, posteriors(X); classes=names[CLASSES])
     @test templates(classified(recipe(names)), SLICES).counts == counts
     @test fails(() -> classified(recipe(nothing)), :invalid_argument, "class_names")
+
+    kept(; options...) =
+        evaluate(SCORES, SLICES; fractions=FRACTIONS, options...).class_information.estimate
+    @test kept(classes=names[CLASSES], class_names=names) == kept(classes=CLASSES)
+    @test fails(() -> kept(classes=names[CLASSES]), :invalid_argument, "class_names")
 end

@@ -37,11 +37,12 @@ end
 @testset "splits and sweeps" begin
     training, held_out = split(TABLE, 0.25; seed=1)
     @test (size(training), size(held_out)) == ((750, 2), (250, 2))
-    report = sweep(training, held_out, [1, 4]; target_retention=0.8)
-    @test [entry.status for entry in report.entries] == ["refused", "ok"]
+    report = sweep(training, held_out, [1, 4, 2]; target_retention=0.8)
+    @test [entry.status for entry in report.entries] == ["refused", "ok", "ok"]
     labels = predict(fit(training, 4), held_out)
     @test report.entries[2].interval.estimate ≈ retention(table_rows(held_out).scores, labels)
     @test startswith(shown(report), "Fewest bins that reach 0.8: 4")
+    @test occursin(r"2 bins: .*\(bins_equal_rank\)", shown(report))
 end
 
 @testset "certificates" begin
