@@ -103,7 +103,7 @@ class Optimizer {
   double ValueOf(const Buffer<int32_t>& labels, Layout& layout) const {
     return layout.Follow(
         SumCells(context_, rows_, frame_, labels.data(), request_.n_bins),
-        frame_, searched_, 1);
+        frame_, rule_only_ ? searched_ : frame_.objective, 1);
   }
 
   void TryRandomLabels(int64_t starts) {

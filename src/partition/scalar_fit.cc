@@ -86,19 +86,9 @@ Solution FitIntervals(Context& context, const WorkRows& rows,
                 [&](int64_t i) { return rows.occupancy(i); }, *floors, n_bins);
 
   // Future rows go to the nearest mean, as far as the training rows allow.
-  std::vector<double> means(n_bins), totals(n_bins);
-  for (int64_t i = 0; i < rows.size(); ++i) {
-    if (weights[i] == 0) continue;
-    const auto b = std::ranges::lower_bound(intervals.highest, values[i]) -
-                   intervals.highest.begin();
-    totals[b] += weights[i];
-    means[b] += weights[i] * (values[i] - intervals.lowest[b]);
-  }
-  for (int b = 0; b < n_bins; ++b)
-    means[b] = intervals.lowest[b] + means[b] / totals[b];
   std::vector<double> midpoints(n_bins - 1);
   for (int b = 0; b + 1 < n_bins; ++b) {
-    midpoints[b] = (means[b] + means[b + 1]) / 2;
+    midpoints[b] = (intervals.means[b] + intervals.means[b + 1]) / 2;
   }
   Solution solution;
   solution.rule = CutRule(intervals, midpoints, frame.columns(), column, scale);

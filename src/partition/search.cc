@@ -20,6 +20,11 @@ constexpr int kGrowth = 4;
 #define kStartSteps TUNE(START_STEPS, 30)
 #define kSwapSteps TUNE(SWAP_STEPS, 12)
 #define kLevelSteps TUNE(LEVEL_STEPS, 60)
+#define kScreeningSteps TUNE(SCREEN, 6)
+// Default swaps stop after this many in a row fail to cut the loss by this
+// share.
+#define kSwapPatience TUNE(SWAP_PATIENCE, 60)
+#define kNotableGain TUNE(NOTABLE, 2e-3)
 constexpr int kReseeds = 8;
 
 // The default numbers of restarts and swaps spend about this much work a step.
@@ -129,16 +134,18 @@ Layout Search::Start(Context& context, const Objective& objective,
 void Search::Swap(Context& context, const Objective& objective,
                   Layout& best) const {
   const Cloud& cloud = start_cloud();
-  const int64_t swaps = request_.swaps.value_or(WithinBudget(
-      kSwapBudget, Work(cloud.size()), 0, std::min(400, 15 * request_.n_bins)));
-  if (swaps == 0 || request_.n_bins == 1) return;
+  const int64_t most_swaps = request_.swaps.value_or(
+      WithinBudget(kSwapBudget, Work(cloud.size()), 0, 400));
+  if (most_swaps == 0 || request_.n_bins == 1) return;
+  const int64_t patience = request_.swaps.value_or(
+      std::clamp<int64_t>(4 * request_.n_bins, 30, kSwapPatience));
   const int64_t steps = std::min<int64_t>(kSwapSteps, request_.max_iterations);
 
   std::vector<double> history = best.history;
   Assignment assignment(cloud, request_.n_bins);
   Descend(context, cloud, frame_, objective, {steps}, best, assignment);
+  int64_t swaps = std::min(most_swaps, patience);
   for (int64_t next = 0; next < swaps && best.value > -kInfinity;) {
-    if (best.value > history.back()) history.push_back(best.value);
     if (TUNE(TRACE, 0) > 2) Mark("swap", best.value, next);
     const SwapProposer proposer(cloud, best, assignment);
     std::optional<std::pair<Layout, Assignment>> winner;
@@ -161,7 +168,13 @@ void Search::Swap(Context& context, const Objective& objective,
         winner = std::move(trials[k]);
       }
     }
-    if (winner) std::tie(best, assignment) = std::move(*winner);
+    if (!winner) break;
+    if (winner->first.value - best.value >
+        kNotableGain * std::abs(best.value)) {
+      swaps = std::min(most_swaps, next + patience);
+    }
+    std::tie(best, assignment) = std::move(*winner);
+    history.push_back(best.value);
   }
   best.history = history;
 }
@@ -181,19 +194,27 @@ std::vector<Layout> Search::FindLayouts(const Objective& objective) {
   SortBestFirst(layouts);
   if (layouts.empty()) return layouts;
   Mark("starts", layouts.front().value, layouts.size());
-  layouts.insert(layouts.begin(), layouts.front());
   Swap(alone, objective, layouts.front());
   SortBestFirst(layouts);
   Mark("swaps", layouts.front().value);
 
-  for (size_t level = levels_.size() - 1; level-- > 1 && !layouts.empty();) {
+  // A sample flatters the layouts that were fitted to it, so each larger one
+  // judges them afresh.
+  for (size_t level = levels_.size() - 1; level-- > 0;) {
     context_.monitor().Progress(
         "growing", 1 - static_cast<double>(level) / std::ssize(levels_));
-    layouts.resize((layouts.size() + kGrowth - 1) / kGrowth);
-    for (Layout& layout : layouts) {
-      Refine(context_, levels_[level], objective, kLevelSteps, layout);
+    if (layouts.size() > 1) {
+      for (Layout& layout : layouts) {
+        Refine(context_, levels_[level], objective, kScreeningSteps, layout);
+      }
+      SortBestFirst(layouts);
+      layouts.resize((layouts.size() + kGrowth - 1) / kGrowth);
     }
-    SortBestFirst(layouts);
+    if (level > 0 &&
+        (layouts.size() == 1 || (level == 1 && !layouts.empty()))) {
+      Refine(context_, levels_[level], objective, kLevelSteps, layouts.front());
+      layouts.resize(1);
+    }
     Mark("level", layouts.front().value, levels_[level].size());
   }
   return layouts;

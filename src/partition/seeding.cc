@@ -85,19 +85,11 @@ std::optional<Layout> EfficientScoreIntervals(Context& context,
     if (error.status() != Status::kInvalidArgument) throw;
     return std::nullopt;
   }
-  Cells cells(n_bins, cloud.rank());
-  for (int64_t i = 0; i < cloud.size(); ++i) {
-    if (weights[i] == 0) continue;
-    const int b = static_cast<int>(
-        std::ranges::lower_bound(intervals.highest, values[i]) -
-        intervals.highest.begin());
-    cells.sums(b, Cells::kCount) += 1;
-    cells.sums(b, Cells::kWeight) += weights[i];
-    cells.sums(b, Cells::kPoint + last) += weights[i] * values[i];
-  }
+  Matrix means(n_bins, cloud.rank());
+  for (int b = 0; b < n_bins; ++b) means(b, last) = intervals.means[b];
   Matrix metric(cloud.rank(), cloud.rank());
   metric(last, last) = 1;
-  return Layout::Around(cells.Means(), metric);
+  return Layout::Around(means, metric);
 }
 
 void Anneal(Monitor& monitor, const Cloud& cloud, const Frame& frame,
