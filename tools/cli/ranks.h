@@ -3,9 +3,13 @@
 #ifndef SCOREQUANT_TOOLS_CLI_RANKS_H_
 #define SCOREQUANT_TOOLS_CLI_RANKS_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/text.h"
 #include "scorequant.h"
@@ -16,6 +20,18 @@ namespace scorequant::cli {
 struct Ranks {
   // Every rank's bytes, of any length, in rank order.
   Names Gather(std::string_view bytes) const;
+
+  template <typename T>
+  std::vector<std::vector<T>> GatherValues(std::span<const T> values) const {
+    std::vector<std::vector<T>> parts;
+    for (const std::string& bytes :
+         Gather({reinterpret_cast<const char*>(values.data()),
+                 values.size_bytes()})) {
+      parts.emplace_back(bytes.size() / sizeof(T));
+      std::ranges::copy(bytes, reinterpret_cast<char*>(parts.back().data()));
+    }
+    return parts;
+  }
 
   // The sum over the ranks below this one, and over all.
   struct Total {

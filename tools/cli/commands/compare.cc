@@ -69,7 +69,7 @@ Summary SummaryOfComparison(const Source& source, const api::Report& comparison,
                              "favours it; compare on fresh rows");
     }
   }
-  summary.Add("B's loss / A's",
+  summary.Add("Loss, B / A",
               WithInterval(comparison.Child("loss_ratio"), Rounded));
   AddMeasure(comparison, summary);
   summary.AddColumns(source.Taken());

@@ -4,6 +4,7 @@
 
 #include "commands/commands.h"
 #include "commands/held_out.h"
+#include "commands/page_sample.h"
 #include "data/labels.h"
 #include "io/error.h"
 #include "summary/retention.h"
@@ -49,17 +50,13 @@ Labels GatherLabels(const Ranks& ranks, Labels own, int64_t all_rows) {
   std::vector<Labels> parts(ranks.size);
   for (int64_t start = 0, received = 0; received < all_rows;
        start = std::min(start + kLabelsPerMessage, std::ssize(own))) {
-    const auto sent = std::as_bytes(std::span(own).subspan(
+    const auto messages = ranks.GatherValues<int32_t>(std::span(own).subspan(
         start, std::min(kLabelsPerMessage, std::ssize(own) - start)));
-    const Names messages =
-        ranks.Gather({reinterpret_cast<const char*>(sent.data()), sent.size()});
     ranks.Together([&] {
       for (int r = 0; r < ranks.size; ++r) {
-        Labels part(messages[r].size() / sizeof(int32_t));
-        std::ranges::copy(messages[r], reinterpret_cast<char*>(part.data()));
-        received += std::ssize(part);
-        if (ranks.rank == 0)
-          parts[r].insert(parts[r].end(), part.begin(), part.end());
+        received += std::ssize(messages[r]);
+        if (ranks.rank > 0) continue;
+        parts[r].insert(parts[r].end(), messages[r].begin(), messages[r].end());
       }
     });
   }
@@ -69,6 +66,20 @@ Labels GatherLabels(const Ranks& ranks, Labels own, int64_t all_rows) {
       all.insert(all.end(), part.begin(), part.end());
   });
   return all;
+}
+
+void SampleForPage(const Ranks& ranks, const Source& source,
+                   const Loaded& loaded, const Labels& labels,
+                   PageInput& page) {
+  const int columns = source.scores().count;
+  PageSample sample(columns, static_cast<double>(loaded.rows) /
+                                 static_cast<double>(loaded.all_rows));
+  ranks.Together([&] {
+    std::vector<double> weights;
+    const auto scores = RowsOf(loaded.table, loaded.rows, columns, &weights);
+    sample.Add(scores, weights, labels);
+  });
+  sample.Fill(ranks, page);
 }
 
 void AddOptimizer(const api::Report& fit, Summary& summary) {
@@ -88,7 +99,12 @@ void AddOptimizer(const api::Report& fit, Summary& summary) {
   Names edges;
   for (const double edge : fit.Doubles("bin_edges"))
     edges.push_back(Rounded(edge));
-  if (!edges.empty()) summary.Add("Edges", Listed(edges, kMostEdges));
+  if (edges.empty()) return;
+  const Names columns = fit.Strings("column_names");
+  const int64_t column = fit.Int("edge_column");
+  summary.Add("Edges",
+              Text(Listed(edges, kMostEdges), " in ",
+                   columns.empty() ? Text("score ", column) : columns[column]));
 }
 
 Summary SummaryOfFit(const Source& source, const api::Report& fit,
@@ -129,10 +145,11 @@ void RunFit(Session& session) {
         "--free-labels gives labels that need not follow any rule, so there is "
         "none to save or to check on held-out rows");
   }
-  std::unique_ptr<Output> rule_file;
+  std::unique_ptr<Output> rule_file, page_file;
   std::unique_ptr<TableWriter> labels_file;
   ranks.Together([&] {
     rule_file = session.Create(given.rule_output);
+    page_file = session.Create(given.html);
     if (session.leads() && !given.labels_output.empty()) {
       labels_file = CreateLabelsFile(given.labels_output);
     }
@@ -176,11 +193,22 @@ void RunFit(Session& session) {
     evaluation = api::Make<api::Report>(sq_rule_evaluate, rule, sides.held_out,
                                         nullptr, given.level, options);
   }
+  PageInput page{Listed(given.tables, 3),
+                 source.scores().names,
+                 fit,
+                 evaluation,
+                 evaluation != nullptr,
+                 rule,
+                 {},
+                 {},
+                 {}};
+  if (!given.html.empty()) SampleForPage(ranks, source, loaded, labels, page);
   if (!given.labels_output.empty()) {
     labels = GatherLabels(ranks, std::move(labels), loaded.all_rows);
   }
 
   ranks.Together([&] {
+    if (page_file) WriteWhole(page_file, ReportPage(page));
     if (labels_file) {
       for (const int32_t label : labels) labels_file->AddNumber(label);
       labels_file->Commit();

@@ -1,4 +1,5 @@
 #include "commands/commands.h"
+#include "commands/page_sample.h"
 #include "commands/stream.h"
 #include "io/error.h"
 #include "summary/retention.h"
@@ -58,6 +59,7 @@ Summary SummaryOfEvaluation(const Source& source,
 }  // namespace
 
 void RunReport(Session& session) {
+  const auto page_file = session.Create(session.arguments.html);
   const BinnedStream stream(session);
   const Source& source = stream.source();
   CheckClasses(session, source);
@@ -65,9 +67,35 @@ void RunReport(Session& session) {
       stream.NewAccumulator(source.CallOptions({"criterion", "evaluate"}));
   stream.AddAll(sums);
   api::Check(sq_accumulator_rewind, sums);
-  stream.AddAll(sums);
+  const int columns = source.scores().count;
+  PageSample sample(columns);
+  stream.AddAll(sums, [&](const Batch& batch, const Labels& labels) {
+    if (!page_file) return;
+    const std::vector<double> scores = source.ScoresOf(batch);
+    sample.Add(scores, batch.weights,
+               stream.rule() ? Predict(session, stream.rule(), scores, columns)
+                             : labels);
+  });
   const auto evaluation = api::Make<api::Report>(sq_accumulator_evaluate, sums,
                                                  session.arguments.level);
+  if (page_file) {
+    PageInput page{Listed(session.arguments.tables, 3),
+                   source.scores().names,
+                   ChildIfAny(evaluation, "information"),
+                   evaluation,
+                   false,
+                   stream.rule(),
+                   {},
+                   {},
+                   {}};
+    if (!page.information) {
+      Fail(
+          "signed weights leave a bin without positive weight, so there is no "
+          "page to draw; leave out --html to see which");
+    }
+    sample.Fill(session.ranks, page);
+    WriteWhole(page_file, ReportPage(page));
+  }
   session.Show(SummaryOfEvaluation(source, evaluation), evaluation.Json());
 }
 

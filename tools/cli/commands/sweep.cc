@@ -2,6 +2,7 @@
 
 #include "commands/commands.h"
 #include "commands/held_out.h"
+#include "html/page.h"
 #include "io/error.h"
 #include "summary/retention.h"
 
@@ -87,6 +88,7 @@ Summary SummaryOfSweep(const Source& source, const api::Report& sweep) {
 void RunSweep(Session& session) {
   const Arguments& given = session.arguments;
   const std::vector<int32_t> counts = ParseBinCounts(given.bin_counts);
+  const auto page_file = session.Create(given.html);
   const Source source(session);
   const Sides sides = ChooseSides(session, source, source.Load(given.tables),
                                   given.holdout.value_or(kSweepHoldout));
@@ -94,6 +96,8 @@ void RunSweep(Session& session) {
       sq_sweep, sides.training, sides.held_out, counts.data(),
       std::ssize(counts), given.level,
       source.CallOptions({"criterion", "fit", "sweep"}, sides.training_share));
+  if (page_file)
+    WriteWhole(page_file, SweepPage(Listed(given.tables, 3), sweep));
   session.Show(SummaryOfSweep(source, sweep), JsonObject({{"sweep", sweep}}));
 }
 

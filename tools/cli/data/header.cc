@@ -101,6 +101,13 @@ void Header::RefuseUnlikelyScore(int column, bool alone) const {
   if (name == "bin") refuse("bins", "claim it with --label, or ");
   if (name == "fold") refuse("a fold number", "");
   if (alone || first_rows_.empty()) return;
+  if (std::ranges::none_of(first_rows_,
+                           [&](const Names& row) {
+                             return row[column].find_first_of("0123456789") < 3;
+                           }) &&
+      first_rows_.size() > 1) {
+    refuse("text", "");
+  }
 
   const auto value = [&](size_t row) {
     return ParseNumber(first_rows_[row][column]).value_or(-1);

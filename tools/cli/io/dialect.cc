@@ -50,6 +50,14 @@ char FindSeparator(std::span<const Line> lines) {
   return ',';
 }
 
+// #N/A, #DIV/0!, #NAME? and the like.
+bool StartsWithErrorValue(std::string_view text) {
+  if (!text.starts_with('#')) return false;
+  const size_t end = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0", 1);
+  return text.starts_with("#N/A") || (end > 1 && end != text.npos &&
+                                      (text[end] == '!' || text[end] == '?'));
+}
+
 // As in 1,234 and -12,500, but not 0,234.
 bool MayGroupThousands(std::string_view number) {
   if (number.starts_with('-')) number.remove_prefix(1);
@@ -85,9 +93,14 @@ Names CellsOf(std::string_view text, char separator) {
   return {fields.begin(), fields.end()};
 }
 
+bool IsComment(std::string_view line) {
+  line = Trimmed(line);
+  return line.starts_with('#') && !StartsWithErrorValue(line);
+}
+
 bool IsValue(std::string_view cell) {
   return ParseNumber(cell, false) || ParseNumber(cell, true) || cell == "NA" ||
-         cell == "#N/A";
+         StartsWithErrorValue(cell);
 }
 
 Dialect FindDialect(std::span<const Line> lines, const TextHints& hints) {

@@ -28,6 +28,9 @@ Dialect FindDialect(std::span<const Line> lines, const TextHints& hints);
 // its quotes do not suit the separator.
 Names CellsOf(std::string_view text, char separator);
 
+// A line that starts with '#', other than with a spreadsheet's error value.
+bool IsComment(std::string_view line);
+
 // A number with either decimal mark, or a word that stands for a missing one.
 bool IsValue(std::string_view cell);
 

@@ -52,7 +52,7 @@ class Opening {
           text.find_first_not_of(" \t,;") == text.npos) {
         continue;
       }
-      if (!Trimmed(text).starts_with('#')) {
+      if (!IsComment(text)) {
         lines.push_back({records.line(), std::string(text)});
         bytes += text.size();
       } else if (lines.empty() && !(comment_ && hints.header_line)) {

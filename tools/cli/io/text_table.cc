@@ -31,7 +31,7 @@ class TextTable final : public TableReader {
       if (records_.line() < layout_.first_line) continue;
       const std::string_view text = records_.text();
       const bool well_quoted = splitter_.Split(text, fields_);
-      if (Trimmed(text).starts_with('#')) {
+      if (IsComment(text)) {
         RefuseRowLikeComment(Trimmed(text));
       } else if (!well_quoted) {
         Fail(Place(),
@@ -95,11 +95,12 @@ class TextTable final : public TableReader {
            (width_ > 1 || text.find('"') == text.npos);
   }
 
-  // Such as "#N/A,1,2".
+  // Such as "#7,1,2".
   void RefuseRowLikeComment(std::string_view text) const {
     if (text.size() > 1 && text.find_first_of("# \t", 1) != 1 &&
         std::ssize(fields_) == width_ &&
-        (std::ranges::any_of(fields_, IsValue) || (width_ == 1 && rows_ > 0))) {
+        (std::ranges::any_of(fields_, IsValue) ||
+         (width_ == 1 && ParseNumber(text.substr(1))))) {
       Fail(Place(), ": ", Quoted(fields_[0]),
            " may start a row or a comment; quote it, or put a space after #");
     }

@@ -44,10 +44,10 @@ void AddMeasure(const api::Report& report, Summary& summary) {
   if (report.String("information_kind") == "exact_fisher") {
     text += ", of exact Fisher information";
   } else {
-    text += ", a surrogate: ";
+    text += "; a surrogate: ";
     text += report.Has("provenance") && report.String("provenance") != "unknown"
-                ? "the scores are estimates"
-                : "the scores are not declared exact";
+                ? "scores are estimated"
+                : "scores not declared exact";
   }
   if (report.Has("weight_kind") &&
       report.String("weight_kind") != "importance") {
@@ -120,9 +120,8 @@ void AddBracket(const api::Report& information, Summary& summary) {
 void AddClassInformation(const api::Report& evaluation, Summary& summary) {
   const api::Report classes = ChildIfAny(evaluation, "class_information");
   if (!classes) return;
-  summary.Add("From classes",
-              "the bins truly keep, per unit weight, information " +
-                  WithInterval(classes, Rounded));
+  summary.Add("From classes", "true binned information per unit weight " +
+                                  WithInterval(classes, Rounded));
   if (const api::Report ratio = ChildIfAny(classes, "ratio")) {
     summary.Add("", "true over reported: " + WithInterval(ratio, Rounded));
   }
