@@ -32,6 +32,7 @@ named_options <- function(...) {
     fail("option '", given[anyDuplicated(given)], "' is given twice")
   }
   if ("index_base" %in% given) fail("index_base is always 1 in R")
+  if ("weight" %in% given) fail("there is no option 'weight'; use weights")
   Filter(Negate(is.null), options)
 }
 

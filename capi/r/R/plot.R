@@ -4,15 +4,20 @@ draw <- function(f, defaults, ...) {
   do.call(f, utils::modifyList(defaults, list(...)))
 }
 
+note_kind <- function(x) {
+  graphics::mtext(paste("of", kind_phrase(x)), line = 0.4, cex = 0.8)
+}
+
 plot.sq_information <- function(x, ...) {
   fractions <- x$retained_eigenvalues
   draw(graphics::barplot, list(
     height = fractions, names.arg = seq_along(fractions), ylim = c(0, 1),
     xlab = "Direction, weakest first", ylab = "Retained fraction", las = 1,
     main = paste(x$n_bins, "bins: retention", signif(x$retention, 4)),
-    sub = paste("of", kind_phrase(x)), col = "steelblue", border = NA
+    col = "steelblue", border = NA
   ), ...)
   graphics::abline(h = x$retention, lty = "dashed")
+  note_kind(x)
   invisible(x)
 }
 
@@ -30,7 +35,7 @@ plot.sq_rule <- function(x, y, ..., columns = seq_len(min(2, x$n_columns))) {
   points <- scores[, columns, drop = FALSE]
   if (ncol(points) == 1) points <- cbind(points, Bin = bins)
   colours <- grDevices::hcl.colors(x$n_bins, "Dark 3")
-  # Names in place of the data keep plot() from deparsing every row.
+  # With the data as arguments of do.call(), plot() would deparse every row.
   scatter <- function(...) plot(points[, 1], points[, 2], ...)
   draw(scatter, list(
     xlab = colnames(points)[1], ylab = colnames(points)[2], pch = 20, cex = 0.6,
@@ -50,8 +55,9 @@ plot.sq_sweep <- function(x, ...) {
   draw(plot, list(
     x = entries$n_bins, y = entries$retention, type = "b", pch = 19, las = 1,
     ylim = range(shown, x$target_retention, na.rm = TRUE), xlab = "Bins",
-    ylab = "Retention", sub = paste("of", kind_phrase(x))
+    ylab = "Retention", main = "Retention by the number of bins"
   ), ...)
+  note_kind(x)
   graphics::segments(entries$n_bins, entries$lower, y1 = entries$upper)
   graphics::points(entries$n_bins, entries$training_retention, pch = 4)
   graphics::abline(h = x$target_retention, lty = "dashed")

@@ -1,6 +1,8 @@
 # Printing and summaries. Whatever is printed ends with its warnings.
 
-say <- function(...) writeLines(strwrap(paste0(...), exdent = 2))
+say <- function(...) {
+  writeLines(strwrap(paste0(...), getOption("width"), exdent = 2))
+}
 
 figure <- function(x) formatC(x, digits = 6, format = "f")
 
@@ -27,7 +29,7 @@ columns_phrase <- function(n_columns, names) {
 say_retention <- function(x) {
   say(
     x$n_bins, " bins keep ", figure(x$retention), " of ", kind_phrase(x),
-    ", by the criterion ", x$criterion, "."
+    " (criterion ", x$criterion, ")."
   )
 }
 

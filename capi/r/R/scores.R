@@ -26,26 +26,25 @@ sq_ratios <- function(posteriors, priors, ...) {
   ratios
 }
 
-sq_mixture_scores <- function(ratios, fractions, ...) {
-  options <- with_defaults(
-    named_options(..., fractions = fractions), list(transform_input = "ratios")
-  )
-  scores <- map_classes(
-    function(x, values, options) .Call(C_MixtureScores, x, values, options),
-    ratios, "ratios", fractions, "fractions", options
-  )
+# `name` is the option that holds the classes' sizes.
+scores_of_ratios <- function(entry, ratios, name, options) {
+  options <- with_defaults(options, list(transform_input = "ratios"))
+  scores <- map_classes(entry, ratios, "ratios", options[[name]], name, options)
   name_scores(scores, ratios, options)
 }
 
+sq_mixture_scores <- function(ratios, fractions, ...) {
+  scores_of_ratios(
+    function(x, values, options) .Call(C_MixtureScores, x, values, options),
+    ratios, "fractions", named_options(..., fractions = fractions)
+  )
+}
+
 sq_intensity_scores <- function(ratios, yields, ...) {
-  options <- with_defaults(
-    named_options(..., yields = yields), list(transform_input = "ratios")
-  )
-  scores <- map_classes(
+  scores_of_ratios(
     function(x, values, options) .Call(C_IntensityScores, x, values, options),
-    ratios, "ratios", yields, "yields", options
+    ratios, "yields", named_options(..., yields = yields)
   )
-  name_scores(scores, ratios, options)
 }
 
 sq_central_scores <- function(posteriors, priors, deltas, ...) {

@@ -6,10 +6,12 @@ as_table_object <- function(handle, options) {
   with_handle(as_report(fields, "sq_table"), handle)
 }
 
+class_sizes <- function(options) options[["fractions"]] %||% options[["yields"]]
+
 # The order of named classes. Fractions and yields go by that order, so text is
 # never just sorted where there are any.
 order_of_classes <- function(classes, options, transform) {
-  sizes <- options[["fractions"]] %||% options[["yields"]]
+  sizes <- class_sizes(options)
   for (order in list(class_of_input(transform$input_names), names(sizes))) {
     if (length(order) > 0 && all(classes %in% order)) return(order)
   }
@@ -52,7 +54,8 @@ score_table <- function(x, weights, options, rule = NULL, name = "x") {
     column_names = names_of_columns(scores),
     provenance = rule$provenance, model = rule$model
   ))
-  options <- number_classes(options, rule$transform, rule$class_names)
+  inherited <- if (is.null(class_sizes(options))) rule$class_names
+  options <- number_classes(options, rule$transform, inherited)
   handle <- .Call(
     C_TableCreate, scores, as_weights(weights), options_handle(options)
   )
@@ -73,16 +76,27 @@ sq_table <- function(x, ..., weights = NULL, transform = NULL,
   as_table_object(handle, options)
 }
 
+# Puts named fractions or yields in the order of the table's classes. The class
+# that was named last stays the dependent one.
+align_class_sizes <- function(options, class_names) {
+  given <- names(class_sizes(options))
+  if (is.null(given) || !setequal(given, class_names)) return(options)
+  for (name in intersect(c("fractions", "yields"), names(options))) {
+    options[[name]] <- per_class(options[[name]], class_names, name)
+  }
+  with_defaults(options, list(dependent_component = given[length(given)]))
+}
+
 # The table and the remaining options of a call that takes a table or scores.
 prepare <- function(x, weights, options, rule = NULL) {
-  if (!inherits(x, "sq_table")) {
-    return(list(
-      table = score_table(x, weights, options, rule),
-      options = without(options, options_of_topic("table"))
-    ))
+  if (inherits(x, "sq_table")) {
+    if (!is.null(weights)) fail("weights belong to the table: see sq_table()")
+    options <- number_classes(options, x$transform, x$class_names)
+  } else {
+    x <- score_table(x, weights, options, rule)
+    options <- without(options, options_of_topic("table"))
   }
-  if (!is.null(weights)) fail("weights belong to the table: see sq_table()")
-  list(table = x, options = number_classes(options, x$transform, x$class_names))
+  list(table = x, options = align_class_sizes(options, x$class_names))
 }
 
 table_rows <- function(table) {

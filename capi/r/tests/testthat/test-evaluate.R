@@ -37,7 +37,8 @@ test_that("confint needs new rows, and says when it has no interval", {
   expect_warning(
     confint(fit, newdata = training), class = "sq_warning_training_rows"
   )
-  exact <- sq_retention_ci(rep(c(-1, 1), 50), rep(1:2, 50), provenance = "exact")
+  signs <- rep(c(-1, 1), 50)
+  exact <- sq_retention_ci(signs, factor(signs), provenance = "exact")
   expect_warning(ends <- confint(exact), "zero_variance")
   expect_true(all(is.na(ends)))
 })

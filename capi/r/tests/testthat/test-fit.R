@@ -67,7 +67,12 @@ test_that("other bad input is named", {
 })
 
 test_that("options go by name, with the library's types", {
-  profiled <- function(...) sq_fit(scores, 4, criterion = "profiled", ...)
+  profiled <- function(...) {
+    suppressWarnings(
+      sq_fit(scores, 4, criterion = "profiled", ...),
+      classes = "sq_warning_nuisance_noise"
+    )
+  }
   by_name <- profiled(interest = "scale", seed = 2^40, threads = 2)
   expect_identical(by_name$interest, 2L)
   expect_identical(profiled(interest = 2, seed = 2^40)$labels, by_name$labels)

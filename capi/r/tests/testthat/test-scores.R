@@ -21,8 +21,11 @@ test_that("the ratio algebra follows its formulas", {
     c(sq_central_scores(posteriors, c(0.5, 0.5), 0.1)),
     log(posteriors[, 2] / posteriors[, 1]) / 0.2
   )
-  closure <- sq_ratio_closure(ratios / mixed, weights = rep(2, 600))
-  expect_equal(closure$normalizers, unname(colMeans(ratios / mixed)))
+  expect_warning(
+    closure <- sq_ratio_closure(ratios, weights = rep(2, 600)),
+    class = "sq_warning_closure"
+  )
+  expect_equal(closure$normalizers, unname(colMeans(ratios)))
   expect_error(sq_ratios(posteriors, 1), "priors has length 1")
   expect_error(sq_ratios(replace(posteriors, 3, NA), 1:2 / 3), "row 3\\b")
 })
@@ -66,6 +69,22 @@ test_that("named classes take the order of the fractions", {
   )
   levelled <- sq_table(1:2, classes = factor(c("a", "c"), c("c", "b", "a")))
   expect_identical(levelled$class_names, c("c", "b", "a"))
+})
+
+test_that("named fractions meet a table's classes by name", {
+  table <- sq_table(
+    predict(recipe, events), classes = events$class, provenance = "exact",
+    model = "normalized"
+  )
+  estimate <- function(...) {
+    result <- sq_evaluate(table, 1 + (events$p_signal > 0.5), ...)
+    result$class_information$estimate
+  }
+  expect_identical(table$class_names, c("background", "signal"))
+  expect_equal(
+    estimate(fractions = c(signal = 0.2, background = 0.8)),
+    estimate(fractions = c(0.8, 0.2), dependent_component = 1)
+  )
 })
 
 test_that("quadrature gives the Lloyd-Max retention", {
