@@ -18,7 +18,7 @@ from .sections import SECTIONS, Section
 LIMITS = {
     OURS: ("own", 60),
     PYTHON: ("python", 300),
-    SKLEARN: ("sklearn", 150),
+    SKLEARN: ("sklearn", 200),
     FAISS: ("faiss", 60),
     CKMEANS: ("ckmeans", 60),
 }

@@ -44,7 +44,7 @@ def quality(runner: Runner) -> Rows:
     peers = (PYTHON, SKLEARN, FAISS)
     yield [
         *("table", "rows, d, K", f"{OURS}, worst", f"{OURS}, median"),
-        *(f"{peer}, best" for peer in peers),
+        *(f"{peer}, best of its runs" for peer in peers),
         "target",
     ]
     for job in MIXTURES + REAL_TABLES:
@@ -53,13 +53,14 @@ def quality(runner: Runner) -> Rows:
             continue
         ours = runner.measure(job)
         worst = min((run.retention for run in ours.runs), default=math.nan)
-        bests = [
-            best([run.retention for run in runner.measure(job.by(peer)).runs])
-            for peer in peers
+        runs = [runner.measure(job.by(peer)).runs for peer in peers]
+        bests = [best([run.retention for run in own]) for own in runs]
+        met = verdict(ours.retention >= best(bests) - ROUNDING, ours.retention, *bests)
+        yield [
+            *(job.law, job.shape, number(worst, ".6f"), number(ours.retention, ".6f")),
+            *(f"{number(x, '.6f')} of {len(own)}" for x, own in zip(bests, runs)),
+            f"median at least the best: {met}",
         ]
-        met = at_least(ours.retention - best(bests), -ROUNDING)
-        figures = [number(value, ".6f") for value in (worst, ours.retention, *bests)]
-        yield [job.law, job.shape, *figures, f"median at least the best: {met}"]
 
 
 def fresh(runner: Runner) -> Rows:
