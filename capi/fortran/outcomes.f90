@@ -1,0 +1,157 @@
+! The outcome of one call: the checks that C cannot make, such as the lengths of
+! arrays, then the library's status, and last `stat` and `errmsg`.
+module scorequant_outcomes
+  use, intrinsic :: iso_fortran_env, only: error_unit
+  use scorequant_c
+  use scorequant_constants
+  use scorequant_handles, only: handle, adopt
+  use scorequant_text, only: c_text
+  implicit none
+  private
+  public :: outcome, dp, sp, i32, i64
+
+  integer, parameter :: dp = c_double, sp = c_float, i32 = c_int32_t, i64 = c_int64_t
+
+  ! The first failure stands: later steps do nothing.
+  type :: outcome
+    integer(i32) :: status = SQ_OK
+    type(c_error) :: error = c_error(SQ_OK, c_null_char)
+    type(c_ptr) :: options = c_null_ptr, made = c_null_ptr
+  contains
+    procedure :: ok, fail, need, need_length, deliver, finish
+    procedure, private :: make_labels, make_vector, make_matrix
+    generic :: make => make_labels, make_vector, make_matrix
+    procedure :: locate_weights, locate_float_weights
+  end type
+
+contains
+
+  pure logical function ok(self)
+    class(outcome), intent(in) :: self
+    ok = self%status == SQ_OK
+  end function
+
+  subroutine fail(self, status, message)
+    class(outcome), intent(inout) :: self
+    integer, intent(in) :: status
+    character(*), intent(in) :: message
+    if (.not. self%ok()) return
+    self%status = status
+    self%error%message(:len_trim(message) + 1) = transfer(c_text(message), self%error%message)
+  end subroutine
+
+  ! An argument may be absent, but not empty.
+  subroutine need(self, name, argument)
+    class(outcome), intent(inout) :: self
+    character(*), intent(in) :: name
+    class(handle), intent(in), optional :: argument
+    if (.not. present(argument)) return
+    if (argument%is_empty()) call self%fail(SQ_INVALID_ARGUMENT, &
+      name // ' is empty: it was never made, or has been freed')
+  end subroutine
+
+  subroutine need_length(self, name, length, needed)
+    class(outcome), intent(inout) :: self
+    character(*), intent(in) :: name
+    integer(i64), intent(in) :: length, needed
+    character(100) :: message
+    if (length == needed) return
+    write (message, '(2a, i0, a, i0)') name, ' has size ', length, ' but needs ', needed
+    call self%fail(SQ_INVALID_ARGUMENT, message)
+  end subroutine
+
+  subroutine locate_weights(self, address, n_rows, weights)
+    class(outcome), intent(inout) :: self
+    type(c_ptr), intent(out) :: address
+    integer(i64), intent(in) :: n_rows
+    real(dp), intent(in), optional, contiguous, target :: weights(:)
+    address = c_null_ptr
+    if (.not. present(weights)) return
+    call self%need_length('weights', size(weights, kind=i64), n_rows)
+    if (size(weights, kind=i64) > 0) address = c_loc(weights)
+  end subroutine
+
+  subroutine locate_float_weights(self, address, n_rows, weights)
+    class(outcome), intent(inout) :: self
+    type(c_ptr), intent(out) :: address
+    integer(i64), intent(in) :: n_rows
+    real(sp), intent(in), optional, contiguous, target :: weights(:)
+    address = c_null_ptr
+    if (.not. present(weights)) return
+    call self%need_length('weights', size(weights, kind=i64), n_rows)
+    if (size(weights, kind=i64) > 0) address = c_loc(weights)
+  end subroutine
+
+  subroutine make_labels(self, array, n_rows)
+    class(outcome), intent(inout) :: self
+    integer(i32), allocatable, intent(out) :: array(:)
+    integer(i64), intent(in) :: n_rows
+    integer :: stat
+    if (.not. self%ok()) return
+    allocate (array(n_rows), stat=stat)
+    if (stat /= 0) call self%fail(SQ_OUT_OF_MEMORY, 'out of memory')
+  end subroutine
+
+  subroutine make_vector(self, array, n_rows)
+    class(outcome), intent(inout) :: self
+    real(dp), allocatable, intent(out) :: array(:)
+    integer(i64), intent(in) :: n_rows
+    integer :: stat
+    if (.not. self%ok()) return
+    allocate (array(n_rows), stat=stat)
+    if (stat /= 0) call self%fail(SQ_OUT_OF_MEMORY, 'out of memory')
+  end subroutine
+
+  subroutine make_matrix(self, array, n_rows, n_columns)
+    class(outcome), intent(inout) :: self
+    real(dp), allocatable, intent(out) :: array(:, :)
+    integer(i64), intent(in) :: n_rows, n_columns
+    integer :: stat
+    if (.not. self%ok()) return
+    allocate (array(n_rows, n_columns), stat=stat)
+    if (stat /= 0) call self%fail(SQ_OUT_OF_MEMORY, 'out of memory')
+  end subroutine
+
+  ! Finishes a call that makes a handle.
+  subroutine deliver(self, owner, kind, stat, errmsg, extents)
+    class(outcome), intent(in) :: self
+    class(handle), intent(inout) :: owner
+    integer, intent(in) :: kind
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(i64), intent(in), optional :: extents(2)
+    call adopt(owner, kind, self%made, extents)
+    call self%finish(stat, errmsg)
+  end subroutine
+
+  ! As for allocate: without `stat` a failure ends the program, and success leaves
+  ! `errmsg` as it was. A failure deallocates the half-filled results given here.
+  subroutine finish(self, stat, errmsg, labels, vector, matrix)
+    class(outcome), intent(in) :: self
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(i32), allocatable, intent(inout), optional :: labels(:)
+    real(dp), allocatable, intent(inout), optional :: vector(:), matrix(:, :)
+    character(size(self%error%message)) :: message
+    if (present(stat)) stat = self%status
+    if (self%ok()) return
+
+    message = transfer(self%error%message, message)
+    message(index(message, c_null_char):) = ''
+    if (.not. present(stat)) then
+      write (error_unit, '(2a)') 'scorequant: ', trim(message)
+      flush (error_unit)
+      error stop 1
+    end if
+    if (present(errmsg)) errmsg = message
+    if (present(labels)) then
+      if (allocated(labels)) deallocate (labels)
+    end if
+    if (present(vector)) then
+      if (allocated(vector)) deallocate (vector)
+    end if
+    if (present(matrix)) then
+      if (allocated(matrix)) deallocate (matrix)
+    end if
+  end subroutine
+end module

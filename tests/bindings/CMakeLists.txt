@@ -1,0 +1,8 @@
+include(../installed/script_test.cmake)
+
+foreach(language fortran julia r)
+  scorequant_add_installed_test(${language}_reach reach_test.sh ${language})
+endforeach()
+
+scorequant_add_installed_test(shared_rules shared_rules_test.sh)
+set_property(TEST shared_rules APPEND PROPERTY FIXTURES_REQUIRED r_package)
