@@ -334,7 +334,8 @@ SQ_API int32_t sq_sweep(const sq_table *training, const sq_table *held_out,
 
 /* Fills n_rows labels. Start from t_b = h_b and, for ascending j, take
  * t_b = fma(g_bj, s_j - a_j, t_b). The bin is the smallest t_b, the lowest on a
- * tie. Fails on a score that is not finite. */
+ * tie. Fails on a score that is not finite, and on a row for which a t_b is
+ * not. */
 SQ_API int32_t sq_rule_predict(const sq_rule *rule, const double *scores,
                                int64_t n_rows, int64_t n_columns,
                                int64_t row_stride, int64_t column_stride,

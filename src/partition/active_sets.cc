@@ -5,20 +5,19 @@
 #include <vector>
 
 #include "partition/assign_simd.h"
-#include "partition/tune.h"
 
 namespace scorequant {
 namespace {
 
 // A set has this many rows for each that moves in a step,
-#define kRowsPerMove TUNE(ROWS_PER_MOVE, 27)
+constexpr double kRowsPerMove = 27;
 // and is between these fractions of its parent.
-#define kLeastFraction TUNE(LEAST_FRACTION, 0.1)
-#define kLargestFraction TUNE(LARGEST_FRACTION, 0.4)
+constexpr double kLeastFraction = 0.1;
+constexpr double kLargestFraction = 0.4;
 // Scanning fewer rows a bin than this costs less than making the next rule.
-#define kLeastParentRows TUNE(LEAST_PARENT, 4096)
+constexpr double kLeastParentRows = 4096;
 // A margin moves by about this many times the largest change in a bin's rule.
-#define kDriftFactor TUNE(DRIFT, 1.5)
+constexpr double kDriftFactor = 1.5;
 
 }  // namespace
 
@@ -83,9 +82,8 @@ int64_t ActiveSets::Assign(const AffineRule& rule, Cells& cells,
   AddScaled(1, std::span(changes).first(sums.size()), sums);
   last_moved_ = static_cast<int64_t>(changes.back());
   scanned_depth_ = depth_;
-  Stat(depth_, cloud.size(), narrow);
   if (narrow && last_moved_ > 0)
-    Narrow(rule, std::max<double>(fraction, kLeastFraction));
+    Narrow(rule, std::max(fraction, kLeastFraction));
   return last_moved_;
 }
 

@@ -56,7 +56,7 @@ HWY_EXPORT(MapColumns);
 const double* BlockMapper::Map(Strided<const double> scores, RowRange block) {
   scores.data += block.begin * scores.row_stride;
   scores.rows = block.size();
-  LoadRuleBlock(scores, anchor_.data(), shifted_.data());
+  LoadRuleBlock(scores, anchor_.data(), kInfinity, shifted_.data());
   HWY_DYNAMIC_DISPATCH(MapColumns)
   (map_, shifted_.data(), block.size(), mapped_.data());
   return mapped_.data();

@@ -74,7 +74,8 @@ Cloud MakeCloud(Context& context, const WorkRows& rows, const Frame& frame);
 // that uneven weights leave enough rows. The shares sum to about 1.
 inline double SampleShare(double weight, double squared_norm, double spread,
                           double total_rows) {
-  return 0.45 * weight * (1 + squared_norm / spread) + 0.1 / total_rows;
+  return 0.45 * weight * (1 + (spread > 0 ? squared_norm / spread : 1)) +
+         0.1 / total_rows;
 }
 
 // About `wanted` of the total_rows on all ranks, reweighted to stand for them.

@@ -1,24 +1,26 @@
 #include "partition/descent.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include "numerics/linear_algebra.h"
 #include "partition/active_sets.h"
 #include "partition/assign_simd.h"
-#include "partition/tune.h"
 
 namespace scorequant {
 namespace {
 
-#define kOverRelaxation TUNE(RELAX, 1.8)
-#define kLargestMomentum TUNE(MOMENTUM, 0.95)
+constexpr double kOverRelaxation = 1.8;
+constexpr double kLargestMomentum = 0.95;
 // An undamped metric overshoots: in 32 dimensions nearly every row then moves
 // at every step.
-#define kMetricStep TUNE(METRIC_STEP, 0.2)
+constexpr double kMetricStep = 0.2;
 // Steps without a new best before rolling back, and rollbacks before giving up.
-#define kPatience TUNE(PATIENCE, 12)
-#define kRollbacks TUNE(ROLLBACKS, 3)
+constexpr int kPatience = 12;
+constexpr int kRollbacks = 3;
+
+// A trial is given up if this many steps like its last would not reach the bar.
+constexpr double kStepsInReach = 6;
 
 // v = momentum v + relaxation (target - x), and then x += v.
 void Advance(std::span<const double> target, double momentum, double relaxation,
@@ -27,55 +29,6 @@ void Advance(std::span<const double> target, double momentum, double relaxation,
     velocity[j] = momentum * velocity[j] + relaxation * (target[j] - x[j]);
     x[j] += velocity[j];
   }
-}
-
-Matrix Between(const Matrix& from, const Matrix& to, double step) {
-  return Sum(from, Sum(to, from, -1), step);
-}
-
-// A metric as E' S E on the efficient scores, E = (-G', I), plus A on the
-// nuisance scores.
-struct SplitMetric {
-  SplitMetric(const Matrix& metric, int n) {
-    const int k = metric.rows() - n;
-    interest = Block(metric, n, n, k, k);
-    minus_slopes = Product(Block(metric, 0, n, n, k),
-                           InverseOfDefinite(interest).value_or(Matrix(k, k)));
-    nuisance = Sum(Block(metric, 0, 0, n, n),
-                   Congruence(interest, Transpose(minus_slopes)), -1);
-  }
-
-  Matrix Joined() const {
-    const int n = nuisance.rows();
-    Matrix efficient(interest.rows(), n + interest.rows());
-    for (int k = 0; k < interest.rows(); ++k) {
-      for (int j = 0; j < n; ++j) efficient(k, j) = minus_slopes(j, k);
-      efficient(k, n + k) = 1;
-    }
-    Matrix metric = Congruence(interest, efficient);
-    for (int j = 0; j < n; ++j) AddScaled(1, nuisance.row(j), metric.row(j));
-    return metric;
-  }
-
-  Matrix interest;      // S
-  Matrix minus_slopes;  // -G
-  Matrix nuisance;      // A
-};
-
-// The binned slopes G = B_nn^-1 B_ni answer a tilt of the bins with one that is
-// B_nn^-1 times larger, the other way. So their step is multiplied by B_nn.
-Matrix ProfiledStep(const Matrix& current, const Matrix& target,
-                    const Matrix& lost, int n, double step) {
-  SplitMetric next(current, n);
-  const SplitMetric goal(target, n);
-  const Matrix retained = Sum(Matrix::Identity(n), Block(lost, 0, 0, n, n), -1);
-  next.minus_slopes =
-      Sum(next.minus_slopes,
-          Product(retained, Sum(goal.minus_slopes, next.minus_slopes, -1)),
-          2 * step);
-  next.interest = Between(next.interest, goal.interest, step);
-  next.nuisance = Between(next.nuisance, goal.nuisance, 2 * step);
-  return next.Joined();
 }
 
 // The rule, and where it was heading.
@@ -94,7 +47,7 @@ class MovingRule {
 
   void HeadFor(const AffineRule& target, double boldness) {
     const double momentum =
-        boldness * std::min<double>(kLargestMomentum, steps_ / (steps_ + 3.0));
+        boldness * std::min(kLargestMomentum, steps_ / (steps_ + 3.0));
     const double relaxation = 1 + boldness * (kOverRelaxation - 1);
     Advance(target.slopes.values(), momentum, relaxation,
             velocity_.slopes.values(), rule_.slopes.values());
@@ -110,30 +63,6 @@ class MovingRule {
 };
 
 }  // namespace
-
-Layout Layout::Around(Matrix means, Matrix metric) {
-  Layout layout;
-  layout.means = std::move(means);
-  layout.metric = std::move(metric);
-  return layout;
-}
-
-double Layout::Follow(const Cells& cells, const Frame& frame,
-                      const Objective& objective, double metric_step) {
-  const Matrix current = cells.Means();
-  for (int b = 0; b < cells.n_bins(); ++b) {
-    if (!cells.empty(b))
-      std::ranges::copy(current.row(b), means.row(b).begin());
-  }
-  const Matrix lost = cells.Lost(frame);
-  const std::optional<Metric> exact = Metric::Of(objective, lost);
-  if (!exact) return -kInfinity;
-  metric = objective.nuisance_rank == 0
-               ? Between(metric, exact->matrix(), metric_step)
-               : ProfiledStep(metric, exact->matrix(), lost,
-                              objective.nuisance_rank, metric_step);
-  return exact->value();
-}
 
 Assignment::Assignment(const Cloud& cloud, int n_bins)
     : labels(cloud.padded_size()), cells(n_bins, cloud.rank()) {
@@ -155,8 +84,7 @@ int64_t Descend(Context& context, const Cloud& cloud, const Frame& frame,
   ActiveSets sets(context, cloud, frame, assignment.labels.data());
   MovingRule moving(layout.rule.offsets.empty() ? layout.Target()
                                                 : layout.rule);
-  const auto settled =
-      static_cast<int64_t>(cells.n_bins() * TUNE(SETTLED, 0.25));
+  const int settled = cells.n_bins() / 4;  // Rows that may still move.
 
   Layout current = Layout::Around(layout.means, layout.metric);
   layout.rule = moving.rule();
@@ -190,7 +118,7 @@ int64_t Descend(Context& context, const Cloud& cloud, const Frame& frame,
     const bool quiet = moved <= settled;
     if (quiet && sets.scanned_depth() == 0 && moving.plain() && step > 1) break;
     if (step >= 3 &&
-        value + TUNE(REACH, 6) * std::abs(value - previous) < limits.bar)
+        value + kStepsInReach * std::abs(value - previous) < limits.bar)
       break;
     if (since_best > kPatience || empty > best_empty) {
       if (++rollbacks > kRollbacks) break;

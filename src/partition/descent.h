@@ -7,37 +7,15 @@
 #define SCOREQUANT_PARTITION_DESCENT_H_
 
 #include <cstdint>
-#include <vector>
 
 #include "numerics/buffer.h"
 #include "numerics/context.h"
 #include "partition/cells.h"
 #include "partition/cloud.h"
 #include "partition/frame.h"
-#include "partition/metric.h"
+#include "partition/layout.h"
 
 namespace scorequant {
-
-// Bins under construction, in whitened coordinates.
-struct Layout {
-  static Layout Around(Matrix means, Matrix metric);
-
-  // Takes the means of these cells and moves the metric part of the way toward
-  // theirs. Returns their objective, which is minus infinity if B is singular.
-  double Follow(const Cells& cells, const Frame& frame,
-                const Objective& objective, double metric_step);
-
-  AffineRule Target() const { return NearestMeanRule(means, metric); }
-
-  Matrix means;
-  Matrix metric;
-
-  // From the last descent: the rule that gave these means, its objective on
-  // that cloud, and how the objective rose.
-  AffineRule rule;
-  double value = -kInfinity;
-  std::vector<double> history;
-};
 
 // Rows of one cloud in bins.
 struct Assignment {

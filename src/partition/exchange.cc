@@ -5,14 +5,15 @@
 
 #include "numerics/linear_algebra.h"
 #include "partition/move_scan.h"
-#include "partition/tune.h"
 
 namespace scorequant {
 namespace {
 
 // Moves shift the boundaries, so candidates reach this many times further from
 // them than a move could gain now.
-#define kCandidateReach TUNE(CAND_REACH, 30)
+constexpr double kCandidateReach = 30;
+constexpr double kNearShare = 0.15;
+constexpr int kNearSweeps = 10;
 constexpr int kSweepsPerRound = 200;
 // Rounds without a rise in the objective: only rounding is then moving rows.
 constexpr int kIdleRounds = 20;
@@ -93,8 +94,7 @@ int64_t SweepCandidates(Monitor& monitor, const MovePolicy& policy,
       const int from = candidate.bin;
       state.metric().Map(std::span(scan.points).subspan(k * rank, rank), z);
       const double nearness = TryCandidate(candidate, z, policy, state);
-      if (near != nullptr && nearness > -reach * TUNE(NEAR, 0.15))
-        near->push_back(k);
+      if (near != nullptr && nearness > -reach * kNearShare) near->push_back(k);
       if (candidate.bin != from && ++moves % 256 == 0) monitor.Poll();
     }
     monitor.Poll();
@@ -108,7 +108,7 @@ int64_t SweepCandidates(Monitor& monitor, const MovePolicy& policy,
     int64_t moves = sweep(all, &near);
     if (moves == 0) break;
     total += moves;
-    for (int inner = 0; inner < TUNE(INNER, 10) && moves > 0; ++inner) {
+    for (int inner = 0; inner < kNearSweeps && moves > 0; ++inner) {
       moves = sweep(near, nullptr);
       total += moves;
     }
@@ -159,10 +159,8 @@ std::optional<Exchanged> Exchange(Context& context, const WorkRows& rows,
     const double reach = CandidateReach(cells, frame, state->metric());
     MoveScan scan = ScanMoves(context, rows, frame, labels, *state,
                               {.policy = policy, .reach = reach});
-    if (TUNE(TRACE, 0) > 1) Mark("scan", result.value, scan.candidates.size());
     const int64_t moves =
         SweepCandidates(context.monitor(), policy, reach, scan, *state);
-    if (TUNE(TRACE, 0) > 1) Mark("sweep", 0, moves);
     if (moves == 0) {
       return result;
     }

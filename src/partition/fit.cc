@@ -14,7 +14,6 @@
 #include "partition/nuisance_weight.h"
 #include "partition/optimize.h"
 #include "partition/scalar_fit.h"
-#include "partition/tune.h"
 #include "rule/predict.h"
 
 namespace scorequant {
@@ -47,13 +46,11 @@ class Fitter {
     }
     if (constrained()) CheckFloorsPossible(solving(), rows(), table, request);
     ChooseSolver();
-    Mark("prepare");
   }
 
   Fit Run() {
     SolveFreely();
     if (constrained()) ObeyFloors();
-    Mark("adopt");
     if (!request_.free_labels) {
       fit_.rule = {solution_.rule,
                    table_.description(),
@@ -67,7 +64,6 @@ class Fitter {
                                     Labels(fit_.labels.span(), request_.n_bins),
                                     request_.floor_classes);
     Measure();
-    Mark("measure");
     return std::move(fit_);
   }
 
@@ -142,13 +138,15 @@ class Fitter {
     if (!merged_) return fit_.labels.data();
     if (request_.free_labels) return solution_.free_labels.data();
     merged_labels_.resize(rows().size());
-    Predict(alone_, solution_.rule, rows().scores(), merged_labels_.data());
+    LabelFittedRows(alone_, solution_.rule, rows().scores(),
+                    merged_labels_.data());
     return merged_labels_.data();
   }
 
   void LabelRows() {
     fit_.labels.Reserve(table_.rows());
-    Predict(context_, solution_.rule, table_.scores(), fit_.labels.data());
+    LabelFittedRows(context_, solution_.rule, table_.scores(),
+                    fit_.labels.data());
     for (int64_t i = 0; request_.free_labels && i < table_.rows(); ++i) {
       if (table_.weight(i) == 0) continue;
       fit_.labels[i] =
@@ -258,7 +256,6 @@ class Fitter {
 Fit FitBins(Context& context, const Table& table, const FitRequest& request) {
   CheckBinCount(request.n_bins);
   context.ranks().RequireSame(request.n_bins, "the number of bins");
-  Mark("begin");
   return Fitter(context, table, request).Run();
 }
 

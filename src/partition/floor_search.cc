@@ -9,7 +9,6 @@
 #include "partition/cloud.h"
 #include "partition/descent.h"
 #include "partition/floor_offsets.h"
-#include "partition/tune.h"
 
 namespace scorequant {
 namespace {
@@ -184,7 +183,6 @@ Solution OptimizeWithFloors(Context& context, const WorkRows& rows,
   Context alone = context.Alone();
   FlooredLayout best =
       SearchSample(alone, sample, frame, objective, request, free);
-  Mark("floor sample", best.layout.value);
 
   if (sample.size() < total_rows) {
     // A sample may miss the few rows that a floor counts, so the free optimum
@@ -199,13 +197,11 @@ Solution OptimizeWithFloors(Context& context, const WorkRows& rows,
                             start, count);
     };
     best = improve(best, steps);
-    Mark("floor full", best.layout.value);
     FlooredLayout direct = improve(free, (steps + 1) / 3 + 1);
     if (direct.layout.value >= best.layout.value) {
       best = improve(direct, steps);
       if (direct.layout.value > best.layout.value) best = std::move(direct);
     }
-    Mark("floor direct", best.layout.value);
   }
   if (best.layout.value == -kInfinity) {
     Fail(

@@ -46,7 +46,8 @@ class ChunkScanner {
       const double* z = mapper.Map(rows_.scores(), block);
       const double* norms = z + frame_.rank() * kScanBlock;
       ScanRuleBlock(bounds, z, static_cast<int>(block.size()), nearest.data(),
-                    least.data(), margins.data());
+                    least.data(), margins.data(),
+                    Ahead(rows_.scores(), block.end));
       for (int k = 0; k < block.size(); ++k) {
         const double w = Weight(begin + k);
         const int bin = labels_[begin + k];

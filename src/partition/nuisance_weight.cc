@@ -5,18 +5,17 @@
 
 #include "information/profiling.h"
 #include "information/whitened_bins.h"
-#include "partition/tune.h"
 
 namespace scorequant {
 namespace {
 
 // Below the least, the block would be noise in the samples that starts run on.
-#define kLeastNuisanceWeight TUNE(LEAST_NW, 1e-3)
+constexpr double kLeastNuisanceWeight = 1e-3;
 constexpr double kLargestNuisanceWeight = 0.3;
 
 // The weight per retained fraction at which Gaussian scores settle, for eight
 // bins. It only sets the first guess.
-#define kTypicalPrice TUNE(PRICE, 0.15)
+constexpr double kTypicalPrice = 0.15;
 
 double NoiseCost(const BinSums& whole, const FitRequest& request) {
   return static_cast<double>(request.criterion.interest.size()) /
@@ -26,9 +25,8 @@ double NoiseCost(const BinSums& whole, const FitRequest& request) {
 }  // namespace
 
 double FirstNuisanceWeight(const BinSums& whole, const FitRequest& request) {
-  return std::clamp<double>(
-      std::sqrt(kTypicalPrice * NoiseCost(whole, request)),
-      kLeastNuisanceWeight, kLargestNuisanceWeight);
+  return std::clamp(std::sqrt(kTypicalPrice * NoiseCost(whole, request)),
+                    kLeastNuisanceWeight, kLargestNuisanceWeight);
 }
 
 std::optional<double> NextNuisanceWeight(double weight, const BinSums& whole,

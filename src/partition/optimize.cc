@@ -7,14 +7,13 @@
 #include "numerics/random.h"
 #include "partition/exchange.h"
 #include "partition/search.h"
-#include "partition/tune.h"
 
 namespace scorequant {
 namespace {
 
 // In a small table single moves matter as much as the basin, so several layouts
 // are settled before one is chosen, and in a tiny one random labels as well.
-#define kFinalistBudget TUNE(FINALIST_BUDGET, 5e5)
+constexpr double kFinalistBudget = 5e5;
 constexpr int64_t kTinyTableRows = 64;
 constexpr int64_t kRandomStarts = 200;
 
@@ -63,7 +62,6 @@ class Optimizer {
     context_.monitor().Progress("whole table", 0);
     finalist.labels =
         search.Converge(searched_, finalist.layout, finalist.steps_left);
-    Mark("converge", finalist.layout.value);
     return finalist;
   }
 
@@ -134,7 +132,6 @@ class Optimizer {
           {request_.gain_tolerance, frame_.objective.nuisance_rank == 0},
           request_.n_bins, finalist.steps_left, finalist.labels.data());
       if (!exchanged) return;
-      Mark("exchange", exchanged->value, exchanged->history.size());
       value = exchanged->value;
       solution.rule = std::move(exchanged->rule);
       solution.stop_reason = exchanged->stop_reason;

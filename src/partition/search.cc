@@ -6,30 +6,35 @@
 
 #include "numerics/random.h"
 #include "partition/seeding.h"
-#include "partition/tune.h"
 
 namespace scorequant {
 namespace {
 
 // Starts are judged on at least this many rows: smaller samples pick bad
 // basins.
-#define kStartRows TUNE(START_ROWS, 16384)
+constexpr int64_t kStartRows = 16384;
 constexpr int64_t kStartRowsPerBin = 32;
 constexpr int kGrowth = 4;
 
-#define kStartSteps TUNE(START_STEPS, 30)
-#define kSwapSteps TUNE(SWAP_STEPS, 12)
-#define kLevelSteps TUNE(LEVEL_STEPS, 60)
-#define kScreeningSteps TUNE(SCREEN, 6)
+constexpr int64_t kStartSteps = 30;
+constexpr int64_t kSwapSteps = 12;
+constexpr int64_t kLevelSteps = 60;
+constexpr int64_t kScreeningSteps = 6;
 // Default swaps stop after this many in a row fail to cut the loss by this
 // share.
-#define kSwapPatience TUNE(SWAP_PATIENCE, 60)
-#define kNotableGain TUNE(NOTABLE, 2e-3)
+constexpr int64_t kSwapPatience = 60;
+constexpr double kNotableGain = 2e-3;
 constexpr int kReseeds = 8;
 
 // The default numbers of restarts and swaps spend about this much work a step.
-#define kRestartBudget TUNE(RESTART_BUDGET, 4e6)
-#define kSwapBudget TUNE(SWAP_BUDGET, 1.2e9)
+constexpr double kManyRestartsBudget = 4e6;
+constexpr double kFewRestartsBudget = 5e7;
+constexpr double kSwapBudget = 1.2e9;
+
+// Annealing costs as much as five starts. It pays where bins are many and have
+// many arrangements that are nearly as good.
+constexpr int kLeastAnnealedBins = 16;
+constexpr double kLargestAnnealedWork = 2e7;
 
 enum Stream : uint64_t { kSampleStream = 1, kStartStream, kSwapStream };
 
@@ -56,7 +61,6 @@ Search::Search(Context& context, const WorkRows& rows, const Frame& frame,
       request_(request),
       total_rows_(context.ranks().Total(rows.size())) {
   levels_.push_back(MakeCloud(context, rows, frame));
-  Mark("cloud");
   const int64_t start_rows =
       std::max<int64_t>(kStartRows, kStartRowsPerBin * request.n_bins);
   std::vector<int64_t> sizes;
@@ -74,7 +78,6 @@ Search::Search(Context& context, const WorkRows& rows, const Frame& frame,
   if (context.ranks().distributed()) {
     levels_.back() = GatherCloud(context, levels_.back());
   }
-  Mark("levels");
 }
 
 double Search::Work(int64_t rows) const {
@@ -116,16 +119,11 @@ Layout Search::Start(Context& context, const Objective& objective,
     Objective eased = objective;
     for (eased.nuisance_weight = 0.3;
          profiled && eased.nuisance_weight > 2 * objective.nuisance_weight;
-         eased.nuisance_weight /= TUNE(EASE, 5)) {
+         eased.nuisance_weight /= 5) {
       Refine(context, cloud, eased, kStartSteps / 2, layout);
-    }
-    if (number % 4 < TUNE(SOFT, 0)) {
-      Refine(context, cloud, objective, 5, layout);
-      Anneal(context.monitor(), cloud, frame_, objective, layout);
     }
     Refine(context, cloud, objective, kStartSteps, layout);
   }
-  if (TUNE(TRACE, 0) > 2) Mark("start", layout.value, number);
   return layout;
 }
 
@@ -146,7 +144,6 @@ void Search::Swap(Context& context, const Objective& objective,
   Descend(context, cloud, frame_, objective, {steps}, best, assignment);
   int64_t swaps = std::min(most_swaps, patience);
   for (int64_t next = 0; next < swaps && best.value > -kInfinity;) {
-    if (TUNE(TRACE, 0) > 2) Mark("swap", best.value, next);
     const SwapProposer proposer(cloud, best, assignment);
     std::optional<std::pair<Layout, Assignment>> winner;
     while (next < swaps && !winner) {
@@ -183,8 +180,8 @@ std::vector<Layout> Search::FindLayouts(const Objective& objective) {
   Context alone = context_.Alone();
   const double work = Work(start_cloud().size());
   std::vector<Layout> layouts(request_.restarts.value_or(
-      std::max(WithinBudget(kRestartBudget, work, 1, 64),
-               WithinBudget(TUNE(RESTART_BUDGET2, 5e7), work, 1, 8))));
+      std::max(WithinBudget(kManyRestartsBudget, work, 1, 64),
+               WithinBudget(kFewRestartsBudget, work, 1, 8))));
   alone.ForEach(std::ssize(layouts), [&](int64_t number, int) {
     alone.monitor().Progress("starts", static_cast<double>(number) /
                                            static_cast<double>(layouts.size()));
@@ -193,10 +190,15 @@ std::vector<Layout> Search::FindLayouts(const Objective& objective) {
   });
   SortBestFirst(layouts);
   if (layouts.empty()) return layouts;
-  Mark("starts", layouts.front().value, layouts.size());
+  if (request_.n_bins >= kLeastAnnealedBins && work <= kLargestAnnealedWork) {
+    Layout annealed = layouts.front();
+    Anneal(alone.monitor(), start_cloud(), frame_, objective, annealed);
+    Refine(alone, start_cloud(), objective, kStartSteps, annealed);
+    layouts.push_back(std::move(annealed));
+    SortBestFirst(layouts);
+  }
   Swap(alone, objective, layouts.front());
   SortBestFirst(layouts);
-  Mark("swaps", layouts.front().value);
 
   // A sample flatters the layouts that were fitted to it, so each larger one
   // judges them afresh.
@@ -215,7 +217,6 @@ std::vector<Layout> Search::FindLayouts(const Objective& objective) {
       Refine(context_, levels_[level], objective, kLevelSteps, layouts.front());
       layouts.resize(1);
     }
-    Mark("level", layouts.front().value, levels_[level].size());
   }
   return layouts;
 }

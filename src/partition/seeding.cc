@@ -9,7 +9,6 @@
 #include "partition/assign_simd.h"
 #include "partition/cloud_simd.h"
 #include "partition/scalar_dp.h"
-#include "partition/tune.h"
 
 namespace scorequant {
 namespace {
@@ -94,19 +93,20 @@ std::optional<Layout> EfficientScoreIntervals(Context& context,
 
 void Anneal(Monitor& monitor, const Cloud& cloud, const Frame& frame,
             const Objective& objective, Layout& layout) {
-  // Above twice a bin's variance along one direction, neighbours would merge.
-  const double hottest = TUNE(HOT, 0.7);
-  const double coldest = TUNE(COLD, 0.15);
-  const int steps = TUNE(SOFT_STEPS, 30);
+  // In units of a bin's variance along one direction. Neighbours merge above 2.
+  constexpr double kHottest = 1.6;
+  constexpr double kColdest = 0.4;
+  constexpr int kSteps = 20;
   const double variance =
       -layout.value /
       (objective.trace ? frame.rank() : frame.rank() - objective.nuisance_rank);
   if (!(variance > 0 && variance < kInfinity)) return;
   layout.rule = {};
-  for (int step = 0; step < steps; ++step) {
+  for (int step = 0; step < kSteps; ++step) {
     monitor.Poll();
     const double temperature =
-        variance * hottest * std::pow(coldest / hottest, step / (steps - 1.0));
+        variance * kHottest *
+        std::pow(kColdest / kHottest, step / (kSteps - 1.0));
     layout.Follow(ShareRows(cloud, PackedRule(layout.Target()), temperature),
                   frame, objective, 0.2);
   }
@@ -136,7 +136,7 @@ SwapProposer::SwapProposer(const Cloud& cloud, const Layout& layout,
 
 Layout SwapProposer::Propose(Random& random) const {
   // Mostly a cheap bin, but any has a chance.
-  const double place = std::pow(random.Uniform(), TUNE(SWAP_POWER, 3));
+  const double place = std::pow(random.Uniform(), 3);
   const int bin = bins_by_merging_cost_[static_cast<size_t>(
       place * static_cast<double>(bins_by_merging_cost_.size()))];
   Layout trial = Layout::Around(layout_.means, layout_.metric);

@@ -4,27 +4,36 @@
 #include <array>
 #include <cmath>
 
-#include "rule/predict_simd.h"
+#include "numerics/error.h"
 #include "table/table.h"
 
 namespace scorequant {
+namespace {
 
 template <typename T>
-bool RuleScanner::Load(Strided<const T> scores, RowRange range) {
-  count_ = static_cast<int>(range.size());
-  scores.data += range.begin * scores.row_stride;
-  scores.rows = count_;
-  return LoadRuleBlock(scores, rule_.anchor.data(), columns_.data());
+void CheckRow(const AffineRule& rule, Strided<const T> scores, int64_t i,
+              const Description& description) {
+  for (int j = 0; j < rule.columns(); ++j) {
+    const double score = scores(i, j);
+    if (!std::isfinite(score)) FailOnScore(i, j, score, description);
+  }
+  for (int b = 0; b < rule.n_bins(); ++b) {
+    double t = rule.offsets[b];
+    for (int j = 0; j < rule.columns(); ++j) {
+      t = std::fma(rule.slopes(b, j), scores(i, j) - rule.anchor[j], t);
+    }
+    if (!std::isfinite(t)) {
+      Fail(Status::kInvalidData, "row ", Row{i},
+           ": the scores are so large that the rule's arithmetic overflows");
+    }
+  }
 }
 
-void RuleScanner::Scan(int32_t* labels, double* best, double* margins) const {
-  ScanRuleBlock(rule_, columns_.data(), count_, labels, best, margins);
-}
-
+// Calls doubt(row) for each row of a block that may not be safe.
 template <typename T>
-void Predict(Context& context, const AffineRule& rule, Strided<const T> scores,
-             int32_t* labels, int32_t first_label,
-             const Description& description) {
+void LabelRows(Context& context, const AffineRule& rule,
+               Strided<const T> scores, int32_t* labels, int32_t first_label,
+               const auto& doubt) {
   context.ForEachChunk(scores.rows, [&](RowRange chunk, int) {
     RuleScanner scanner(rule);
     std::array<int32_t, RuleScanner::kBlockRows> bins{};
@@ -32,18 +41,56 @@ void Predict(Context& context, const AffineRule& rule, Strided<const T> scores,
          begin += RuleScanner::kBlockRows) {
       const int64_t end = std::min(chunk.end, begin + RuleScanner::kBlockRows);
       if (!scanner.Load(scores, {begin, end})) {
-        for (int64_t i = begin; i < end; ++i) {
-          for (int j = 0; j < rule.columns(); ++j) {
-            const double score = scores(i, j);
-            if (!std::isfinite(score)) FailOnScore(i, j, score, description);
-          }
-        }
+        for (int64_t i = begin; i < end; ++i) doubt(i);
       }
       scanner.Scan(bins.data());
       std::transform(bins.begin(), bins.begin() + (end - begin), labels + begin,
                      [first_label](int32_t bin) { return first_label + bin; });
     }
   });
+}
+
+double LargestMagnitude(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values)
+    largest = std::max(largest, std::abs(value));
+  return largest;
+}
+
+}  // namespace
+
+RuleScanner::RuleScanner(const AffineRule& rule)
+    : rule_(rule),
+      columns_(int64_t{kBlockRows} * rule.columns()),
+      safe_distance_((0x1p1023 - LargestMagnitude(rule.offsets)) /
+                     rule.columns() /
+                     std::max(1.0, LargestMagnitude(rule.slopes.values()))) {}
+
+template <typename T>
+bool RuleScanner::Load(Strided<const T> scores, RowRange range) {
+  count_ = static_cast<int>(range.size());
+  ahead_ = Ahead(scores, range.end);
+  scores.data += range.begin * scores.row_stride;
+  scores.rows = count_;
+  return LoadRuleBlock(scores, rule_.anchor.data(), safe_distance_,
+                       columns_.data());
+}
+
+void RuleScanner::Scan(int32_t* labels, double* best, double* margins) const {
+  ScanRuleBlock(rule_, columns_.data(), count_, labels, best, margins, ahead_);
+}
+
+template <typename T>
+void Predict(Context& context, const AffineRule& rule, Strided<const T> scores,
+             int32_t* labels, int32_t first_label,
+             const Description& description) {
+  LabelRows(context, rule, scores, labels, first_label,
+            [&](int64_t i) { CheckRow(rule, scores, i, description); });
+}
+
+void LabelFittedRows(Context& context, const AffineRule& rule,
+                     Strided<const double> scores, int32_t* labels) {
+  LabelRows(context, rule, scores, labels, 0, [](int64_t) {});
 }
 
 template bool RuleScanner::Load(Strided<const double>, RowRange);

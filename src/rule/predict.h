@@ -10,6 +10,7 @@
 #include "numerics/buffer.h"
 #include "numerics/context.h"
 #include "numerics/matrix.h"
+#include "rule/predict_simd.h"
 #include "rule/rule.h"
 
 namespace scorequant {
@@ -19,10 +20,10 @@ class RuleScanner {
  public:
   static constexpr int kBlockRows = 256;
 
-  explicit RuleScanner(const AffineRule& rule)
-      : rule_(rule), columns_(int64_t{kBlockRows} * rule.columns()) {}
+  explicit RuleScanner(const AffineRule& rule);
 
-  // Takes at most kBlockRows rows. Returns false if an s - a is not finite.
+  // Takes at most kBlockRows rows. Returns false if a score is not finite, or
+  // so large that a t might not be.
   template <typename T>
   bool Load(Strided<const T> scores, RowRange range);
 
@@ -34,15 +35,22 @@ class RuleScanner {
  private:
   const AffineRule& rule_;
   Buffer<double> columns_;  // s_j - a_j, column by column.
+  double safe_distance_;    // No t overflows within this of the anchor.
   int count_ = 0;
+  Ahead ahead_;
 };
 
 // Writes first_label + bin for each row. Fails on a score that is not finite,
-// naming its column from `description`.
+// naming its column from `description`, and on a row for which a t overflows.
 template <typename T>
 void Predict(Context& context, const AffineRule& rule, Strided<const T> scores,
              int32_t* labels, int32_t first_label = 0,
              const Description& description = {});
+
+// For the rows that the rule was fitted to. Only a row without weight can
+// overflow, and it gets a label all the same.
+void LabelFittedRows(Context& context, const AffineRule& rule,
+                     Strided<const double> scores, int32_t* labels);
 
 // The instruction set that the kernels run on.
 std::string SimdTarget();

@@ -20,8 +20,9 @@ using Tag = hn::ScalableTag<double>;
 using Vector = hn::Vec<Tag>;
 constexpr int kLanes = hn::MaxLanes(Tag());
 
-// Independent sums in flight, to hide the latency of the multiply-add.
-constexpr int kVectors = 4;
+// As many vectors of rows as the registers hold beside a group of bins.
+constexpr int kVectors = HWY_TARGET <= HWY_AVX3 ? 4 : 2;
+constexpr int kGroup = 4;
 
 // One rounding on every target: without FMA, Highway's MulAdd would take two.
 HWY_INLINE Vector Fused(Vector a, Vector b, Vector c) {
@@ -39,105 +40,160 @@ HWY_INLINE Vector Fused(Vector a, Vector b, Vector c) {
 #endif
 }
 
-template <typename T, typename Stride>
-HWY_INLINE void LoadColumn(const T* HWY_RESTRICT scores, Stride stride,
-                           int count, double anchor,
-                           double* HWY_RESTRICT column) {
-  for (int i = 0; i < count; ++i) column[i] = scores[i * stride] - anchor;
+// `d` and the strides may be constants, which turns the loads into shuffles.
+template <typename T>
+HWY_INLINE void Transpose(const T* HWY_RESTRICT scores, int count, auto d,
+                          auto row_stride, auto column_stride,
+                          const double* HWY_RESTRICT anchor,
+                          double* HWY_RESTRICT columns) {
+  for (int i = 0; i < count; ++i) {
+    for (int j = 0; j < d; ++j) {
+      columns[j * kBlock + i] =
+          scores[i * row_stride + j * column_stride] - anchor[j];
+    }
+  }
+}
+
+template <int kValue>
+constexpr std::integral_constant<int, kValue> kConstant;
+
+template <typename T>
+void LoadColumns(Strided<const T> scores, const double* anchor,
+                 double* columns) {
+  const int count = static_cast<int>(scores.rows);
+  const int d = static_cast<int>(scores.columns);
+  const auto by_rows = [&](auto width, int j, auto row_stride) HWY_ATTR {
+    Transpose(&scores(0, j), count, width, row_stride, kConstant<1>, anchor + j,
+              columns + j * kBlock);
+  };
+  const auto packed = [&](auto width) HWY_ATTR {
+    const bool is_packed =
+        d == width && scores.row_stride == width && scores.column_stride == 1;
+    if (is_packed) by_rows(width, 0, width);
+    return is_packed;
+  };
+  if (packed(kConstant<2>) || packed(kConstant<3>) || packed(kConstant<4>) ||
+      packed(kConstant<8>)) {
+    return;
+  }
+  for (int j = 0; j < d; ++j) {
+    if (scores.row_stride == 1) {
+      by_rows(kConstant<1>, j, kConstant<1>);
+    } else {
+      by_rows(kConstant<1>, j, scores.row_stride);
+    }
+  }
 }
 
 template <typename T>
-bool LoadBlock(Strided<const T> scores, const double* anchor, double* columns) {
+bool LoadBlock(Strided<const T> scores, const double* anchor, double limit,
+               double* columns) {
+  LoadColumns(scores, anchor, columns);
   const Tag tag;
-  const int count = static_cast<int>(scores.rows);
-  auto finite = hn::Eq(hn::Zero(tag), hn::Zero(tag));
+  auto within = hn::Eq(hn::Zero(tag), hn::Zero(tag));
   for (int j = 0; j < scores.columns; ++j) {
-    const T* first = &scores(0, j);
     double* column = columns + j * kBlock;
-    // Small constant strides become shuffles.
-    switch (scores.row_stride) {
-      case 1:
-        LoadColumn(first, std::integral_constant<int, 1>(), count, anchor[j],
-                   column);
-        break;
-      case 2:
-        LoadColumn(first, std::integral_constant<int, 2>(), count, anchor[j],
-                   column);
-        break;
-      case 3:
-        LoadColumn(first, std::integral_constant<int, 3>(), count, anchor[j],
-                   column);
-        break;
-      default:
-        LoadColumn(first, scores.row_stride, count, anchor[j], column);
-    }
-    std::fill(column + count, column + kBlock, 0.0);
+    std::fill(column + scores.rows, column + kBlock, 0.0);
     for (int i = 0; i < kBlock; i += kLanes) {
-      finite = hn::And(finite, hn::IsFinite(hn::Load(tag, column + i)));
+      within = hn::And(within, hn::Le(hn::Abs(hn::Load(tag, column + i)),
+                                      hn::Set(tag, limit)));
     }
   }
-  return hn::AllTrue(tag, finite);
+  return hn::AllTrue(tag, within);
+}
+
+struct Contest {
+  Vector best[kVectors];
+  Vector second[kVectors];
+  Vector winner[kVectors];
+  Vector next_bin;
+};
+
+template <int kBins, bool kMargins>
+HWY_INLINE void ScanGroup(const double* HWY_RESTRICT x, int d,
+                          const double* HWY_RESTRICT slopes,
+                          const double* HWY_RESTRICT offsets,
+                          Contest& contest) {
+  const Tag tag;
+  Vector t[kBins][kVectors];
+  for (int b = 0; b < kBins; ++b) {
+    for (Vector& sum : t[b]) sum = hn::Set(tag, offsets[b]);
+  }
+  int j = 0;
+  do {
+    Vector column[kVectors];
+    for (int v = 0; v < kVectors; ++v) {
+      column[v] = hn::Load(tag, x + j * kBlock + v * kLanes);
+    }
+    for (int b = 0; b < kBins; ++b) {
+      const Vector g = hn::Set(tag, slopes[b * d + j]);
+      for (int v = 0; v < kVectors; ++v) t[b][v] = Fused(g, column[v], t[b][v]);
+    }
+  } while (++j < d);
+  auto& [best, second, winner, bin] = contest;
+  for (int b = 0; b < kBins; ++b) {
+    for (int v = 0; v < kVectors; ++v) {
+      if (kMargins) second[v] = hn::Min(second[v], hn::Max(t[b][v], best[v]));
+      winner[v] = hn::IfThenElse(hn::Lt(t[b][v], best[v]), bin, winner[v]);
+      best[v] = hn::Min(t[b][v], best[v]);
+    }
+    bin = hn::Add(bin, hn::Set(tag, 1.0));
+  }
 }
 
 template <bool kMargins>
 void ScanRows(const AffineRule& rule, const double* columns, int count,
-              int32_t* labels, double* best_out, double* margins) {
+              int32_t* labels, double* best, double* margins, Ahead ahead) {
   const Tag tag;
   const int d = rule.columns();
+  const int n_bins = rule.n_bins();
+  const double* slopes = rule.slopes.values().data();
+  const double* offsets = rule.offsets.data();
   for (int i = 0; i < count; i += kVectors * kLanes) {
-    Vector best[kVectors];
-    Vector second[kVectors];
-    Vector bin[kVectors];
+    ahead.Fetch(i, kVectors * kLanes);
+    Contest contest;
     for (int v = 0; v < kVectors; ++v) {
-      best[v] = second[v] = hn::Set(tag, kInfinity);
-      bin[v] = hn::Zero(tag);
+      contest.best[v] = contest.second[v] = hn::Set(tag, kInfinity);
+      contest.winner[v] = contest.next_bin = hn::Zero(tag);
     }
-    const double* slope = rule.slopes.values().data();
-    for (int b = 0; b < rule.n_bins(); ++b, slope += d) {
-      Vector t[kVectors];
-      for (Vector& sum : t) sum = hn::Set(tag, rule.offsets[b]);
-      for (int j = 0; j < d; ++j) {
-        const Vector g = hn::Set(tag, slope[j]);
-        const double* x = columns + j * kBlock + i;
-        for (int v = 0; v < kVectors; ++v) {
-          t[v] = Fused(g, hn::Load(tag, x + v * kLanes), t[v]);
-        }
-      }
-      const Vector index = hn::Set(tag, b);
-      for (int v = 0; v < kVectors; ++v) {
-        if (kMargins) second[v] = hn::Min(second[v], hn::Max(t[v], best[v]));
-        const auto wins = hn::Lt(t[v], best[v]);
-        bin[v] = hn::IfThenElse(wins, index, bin[v]);
-        best[v] = hn::IfThenElse(wins, t[v], best[v]);
-      }
+    int b = 0;
+    for (; b + kGroup <= n_bins; b += kGroup) {
+      ScanGroup<kGroup, kMargins>(columns + i, d, slopes + b * d, offsets + b,
+                                  contest);
+    }
+    for (; b < n_bins; ++b) {
+      ScanGroup<1, kMargins>(columns + i, d, slopes + b * d, offsets + b,
+                             contest);
     }
     const hn::Rebind<int32_t, Tag> label_tag;
     for (int v = 0; v < kVectors; ++v) {
       const int at = i + v * kLanes;
-      hn::StoreU(hn::DemoteTo(label_tag, bin[v]), label_tag, labels + at);
+      hn::StoreU(hn::DemoteTo(label_tag, contest.winner[v]), label_tag,
+                 labels + at);
       if (kMargins) {
-        hn::StoreU(best[v], tag, best_out + at);
-        hn::StoreU(hn::Sub(second[v], best[v]), tag, margins + at);
+        hn::StoreU(contest.best[v], tag, best + at);
+        hn::StoreU(hn::Sub(contest.second[v], contest.best[v]), tag,
+                   margins + at);
       }
     }
   }
 }
 
 bool LoadDoubles(Strided<const double> scores, const double* anchor,
-                 double* columns) {
-  return LoadBlock(scores, anchor, columns);
+                 double limit, double* columns) {
+  return LoadBlock(scores, anchor, limit, columns);
 }
 
-bool LoadFloats(Strided<const float> scores, const double* anchor,
+bool LoadFloats(Strided<const float> scores, const double* anchor, double limit,
                 double* columns) {
-  return LoadBlock(scores, anchor, columns);
+  return LoadBlock(scores, anchor, limit, columns);
 }
 
 void ScanBlock(const AffineRule& rule, const double* columns, int count,
-               int32_t* labels, double* best, double* margins) {
+               int32_t* labels, double* best, double* margins, Ahead ahead) {
   (margins != nullptr ? ScanRows<true> : ScanRows<false>)(rule, columns, count,
-                                                          labels, best,
-                                                          margins);
+                                                          labels, best, margins,
+                                                          ahead);
 }
 
 const char* ActiveTarget() { return hwy::TargetName(HWY_TARGET); }
@@ -155,18 +211,20 @@ HWY_EXPORT(ScanBlock);
 HWY_EXPORT(ActiveTarget);
 
 bool LoadRuleBlock(Strided<const double> scores, const double* anchor,
-                   double* columns) {
-  return HWY_DYNAMIC_DISPATCH(LoadDoubles)(scores, anchor, columns);
+                   double limit, double* columns) {
+  return HWY_DYNAMIC_DISPATCH(LoadDoubles)(scores, anchor, limit, columns);
 }
 
 bool LoadRuleBlock(Strided<const float> scores, const double* anchor,
-                   double* columns) {
-  return HWY_DYNAMIC_DISPATCH(LoadFloats)(scores, anchor, columns);
+                   double limit, double* columns) {
+  return HWY_DYNAMIC_DISPATCH(LoadFloats)(scores, anchor, limit, columns);
 }
 
 void ScanRuleBlock(const AffineRule& rule, const double* columns, int count,
-                   int32_t* labels, double* best, double* margins) {
-  HWY_DYNAMIC_DISPATCH(ScanBlock)(rule, columns, count, labels, best, margins);
+                   int32_t* labels, double* best, double* margins,
+                   Ahead ahead) {
+  HWY_DYNAMIC_DISPATCH(ScanBlock)
+  (rule, columns, count, labels, best, margins, ahead);
 }
 
 std::string SimdTarget() { return HWY_DYNAMIC_DISPATCH(ActiveTarget)(); }
