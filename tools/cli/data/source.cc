@@ -66,7 +66,7 @@ void Source::ChooseColumns(bool rule_first) {
 Names Source::ModelClasses() const {
   const api::Report& recipe = scores_.recipe;
   if (!recipe || recipe.String("transform_input") == "central") return {};
-  const Names inputs = recipe.Strings("input_names");
+  Names inputs = recipe.Strings("input_names");
   Names names(recipe.Int("n_inputs"));
   for (size_t c = 0; c < names.size(); ++c) {
     names[c] = inputs.empty() ? Text(c) : Stem(inputs[c]);

@@ -44,10 +44,12 @@ void AddMeasure(const api::Report& report, Summary& summary) {
   if (report.String("information_kind") == "exact_fisher") {
     text += ", of exact Fisher information";
   } else {
-    text += "; a surrogate: ";
-    text += report.Has("provenance") && report.String("provenance") != "unknown"
-                ? "scores are estimated"
-                : "scores not declared exact";
+    text += "; a surrogate";
+    if (report.Has("provenance")) {
+      text += report.String("provenance") == "unknown"
+                  ? ": scores not declared exact"
+                  : ": scores are estimated";
+    }
   }
   if (report.Has("weight_kind") &&
       report.String("weight_kind") != "importance") {
