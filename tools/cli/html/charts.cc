@@ -98,15 +98,12 @@ std::string SpectrumCard(const api::Report& information,
            figures.AsPercent("arithmetic_mean_retention"), "."));
 }
 
-std::string ErrorsTable(const Figures& information, const Names& names) {
+std::string ErrorsTable(const Figures& information) {
   const api::Report& report = information.report;
   const std::vector<double> before = report.Doubles("sigma_unbinned");
   const std::vector<double> after = report.Doubles("sigma_binned");
-  Names own =
-      report.Has("column_names") ? report.Strings("column_names") : Names();
-  if (own.empty() && names.size() == before.size()) own = names;
-  const std::vector<int64_t> interest =
-      report.Has("interest") ? report.Ints("interest") : std::vector<int64_t>();
+  const Names names = report.Strings("column_names");
+  const std::vector<int64_t> interest = report.Ints("interest");
   double widest = 1;
   for (size_t j = 0; j < before.size(); ++j) {
     const double growth = after[j] / before[j];
@@ -115,9 +112,10 @@ std::string ErrorsTable(const Figures& information, const Names& names) {
 
   std::string rows;
   for (int64_t j = 0; j < std::ssize(before); ++j) {
-    std::string name = own.empty() ? Text("column ", j)
-                                   : Text("<bdi title='", Escaped(own[j]), "'>",
-                                          ShortName(own[j]), "</bdi>");
+    std::string name = names.empty()
+                           ? Text("score ", j)
+                           : Text("<bdi title='", Escaped(names[j]), "'>",
+                                  ShortName(names[j]), "</bdi>");
     if (std::ranges::count(interest, j) > 0) {
       name = Text("<b>", name, "</b> (of interest)");
     }

@@ -14,8 +14,7 @@ std::string SpectrumCard(const api::Report& information,
                          const api::Report& held_out,
                          const api::Report& delivered);
 
-// `names` serves if the information report names no columns.
-std::string ErrorsTable(const Figures& information, const Names& names);
+std::string ErrorsTable(const Figures& information);
 
 std::string OccupancyCard(const Figures& information);
 

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "summary/summary.h"
+
 namespace scorequant::cli::html {
 namespace {
 
@@ -135,8 +137,7 @@ std::string Figures::AsWord(const char* field) const {
 }
 
 Figures Figures::Child(const char* field) const {
-  return {report.Has(field) ? report.Child(field) : api::Report(),
-          Text(path, ".", field)};
+  return {ChildIfAny(report, field), Text(path, ".", field)};
 }
 
 std::vector<double> DoublesIfAny(const api::Report& report, const char* field) {

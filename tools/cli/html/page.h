@@ -13,11 +13,11 @@ namespace scorequant::cli {
 
 struct PageInput {
   std::string title;
-  std::vector<std::string> column_names;
-  api::Report information;  // An information or partition report.
-  api::Report evaluation;   // Of a rule or an accumulator; may be null.
-  bool held_out;            // Whether `evaluation` is of rows kept from a fit.
-  api::Rule rule;           // May be null.
+  std::vector<std::string> column_names;  // May be empty.
+  api::Report information;                // An information or partition report.
+  api::Report evaluation;  // Of a rule or an accumulator; may be null.
+  bool held_out;           // Whether `evaluation` is of rows kept from a fit.
+  api::Rule rule;          // May be null.
   // By row: at most a few thousand rows, drawn evenly.
   std::vector<double> sample_scores;
   std::vector<double> sample_weights;  // Empty if all are 1.

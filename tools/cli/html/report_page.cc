@@ -20,8 +20,7 @@ class ReportWriter {
         is_fit_(input.information.Has("stop_reason")) {}
 
   std::string Page() const {
-    return Document(input_.title, Lead() + Warnings(),
-                    information_ ? Cards() : "");
+    return Document(input_.title, Lead() + Warnings(), Cards());
   }
 
  private:
@@ -61,7 +60,7 @@ class ReportWriter {
 
   std::string BinFacts() const {
     std::string facts = Fact("Scores", Escaped(Listed(input_.column_names, 6)));
-    if (!information_) return facts;
+
     facts += Fact("Rank", information_.AsCount("effective_rank"));
     facts += Fact("Bins", information_.AsCount("n_bins"));
     if (interval_) {
@@ -105,6 +104,10 @@ class ReportWriter {
                Text(bracket.AsPercent("lower"), " to ",
                     bracket.AsPercent("upper"), ", before sampling error"));
     }
+    if (input_.evaluation.Has("true_retention_floor")) {
+      facts += Fact("With sampling error, at least",
+                    evaluation_.AsPercent("true_retention_floor"));
+    }
     return facts;
   }
 
@@ -122,11 +125,11 @@ class ReportWriter {
   }
 
   std::string ErrorsCard(const Figures& delivered) const {
-    std::string tables = ErrorsTable(information_, input_.column_names);
+    std::string tables = ErrorsTable(information_);
     if (delivered) {
-      tables = Text("<p>By the true scores, on the ", RowsName(), "</p>",
-                    ErrorsTable(delivered, input_.column_names),
-                    "<p>By the supplied scores</p>", tables);
+      tables =
+          Text("<p>By the true scores, on the ", RowsName(), "</p>",
+               ErrorsTable(delivered), "<p>By the supplied scores</p>", tables);
     }
     return Card(
         "errors", "Each parameter's error", tables,
@@ -159,7 +162,14 @@ class ReportWriter {
 }  // namespace html
 
 std::string ReportPage(const PageInput& input) {
-  return html::ReportWriter(input).Page();
+  PageInput named = input;
+  if (named.column_names.empty()) {
+    for (size_t j = 0; j < input.information.Doubles("sigma_binned").size();
+         ++j) {
+      named.column_names.push_back(Text("score ", j));
+    }
+  }
+  return html::ReportWriter(named).Page();
 }
 
 }  // namespace scorequant::cli

@@ -131,7 +131,7 @@ std::string SweepHeadline(const Figures& sweep, const Entries& fitted) {
     return report.Has(field) ? sweep.AsCount(field) : "none of those tried";
   };
   std::string facts = Fact("Criterion", sweep.AsWord("criterion"));
-  if (report.Has("column_names") && !report.Strings("column_names").empty()) {
+  if (!report.Strings("column_names").empty()) {
     facts += Fact("Scores", Escaped(Listed(report.Strings("column_names"), 6)));
   }
   if (report.Has("target_retention")) {
