@@ -1,5 +1,6 @@
 #include "capi/call.h"
 
+#include <cfenv>
 #include <cstring>
 #include <new>
 #include <stdexcept>
@@ -45,6 +46,21 @@ Callbacks CallbacksOf(const sq_options& options) {
   }
   return callbacks;
 }
+
+// The core computes with infinities and NaNs, and a rule is defined to the bit,
+// so a host's traps, rounding mode and flush-to-zero are set aside for a call.
+// Threads inherit this.
+class DefaultArithmetic {
+ public:
+  DefaultArithmetic() {
+    std::fegetenv(&host_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultArithmetic() { std::fesetenv(&host_); }
+
+ private:
+  std::fenv_t host_{};
+};
 
 // Cuts a long message between characters.
 sq_error MakeError(Status status, std::string_view message) noexcept {
@@ -132,6 +148,7 @@ Criterion Call::ReadCriterion() const {
 int32_t RunGuarded(sq_error* error, const Scope& scope,
                    void (*invoke)(const void* body, Call& call),
                    const void* body) noexcept {
+  const DefaultArithmetic arithmetic;
   const sq_options& options = OptionsOf(scope);
   const auto index_base = static_cast<int32_t>(
       options.IntIfSet("index_base")

@@ -100,6 +100,13 @@ int32_t sq_options_create(sq_options** out, sq_error* error) {
   return capi::Create(out, error, {}, [](capi::Call&) { return sq_options(); });
 }
 
+int32_t sq_options_copy(const sq_options* options, sq_options** out,
+                        sq_error* error) {
+  return capi::Create(out, error, {}, [&](capi::Call&) {
+    return capi::Require(options, "options");
+  });
+}
+
 int32_t sq_options_set_int(sq_options* options, const char* name, int64_t value,
                            sq_error* error) {
   return capi::SetOption(options, name, capi::OptionType::kInt, error,

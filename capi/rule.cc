@@ -136,6 +136,14 @@ int32_t sq_rule_from_json(const char* text, int64_t n_bytes, sq_rule** out,
   });
 }
 
+int32_t sq_rule_copy(const sq_rule* rule, const sq_options* options,
+                     sq_rule** out, sq_error* error) {
+  return capi::Create(
+      out, error, capi::RuleScope(rule, options), [&](capi::Call& call) {
+        return sq_rule{capi::Require(rule, "rule").rule, call.index_base()};
+      });
+}
+
 int32_t sq_rule_export(const sq_rule* rule, const char* name, sq_report** out,
                        sq_error* error) {
   return capi::Create(out, error, capi::RuleScope(rule), [&](capi::Call& call) {

@@ -118,6 +118,10 @@ SQ_API int32_t sq_build_info(sq_report **out, sq_error *error);
 /* One handle can serve many calls: each reads the options that concern it. */
 SQ_API int32_t sq_options_create(sq_options **out, sq_error *error);
 
+/* The same values, callbacks and ranks, to be changed apart. */
+SQ_API int32_t sq_options_copy(const sq_options *options, sq_options **out,
+                               sq_error *error);
+
 /* The field `options` lists every option: `name`, `topic`, `type`, `default`,
  * `choices` and `description`. The types are int, double, string, ints,
  * doubles, strings, and selection, which takes indices or names. */
@@ -367,6 +371,10 @@ SQ_API int32_t sq_rule_to_json(const sq_rule *rule, const char **text,
                                sq_error *error);
 SQ_API int32_t sq_rule_from_json(const char *text, int64_t n_bytes,
                                  sq_rule **out, sq_error *error);
+
+/* A copy that remembers the `index_base` of `options`. */
+SQ_API int32_t sq_rule_copy(const sq_rule *rule, const sq_options *options,
+                            sq_rule **out, sq_error *error);
 
 /* The field `source` is a C header that predicts the rule's bins and needs no
  * library. Its identifiers start with `name`, which must be a C identifier. */

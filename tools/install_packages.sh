@@ -9,9 +9,10 @@ declare -A groups=(
     nlohmann-json3-dev libcli11-dev libcsv-dev"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev gfortran
     make git file dpkg-dev clang libclang-rt-dev libopenmpi-dev openmpi-bin
-    r-base-core r-base-dev r-cran-testthat locales chromium python3-venv
+    r-base-core r-base-dev r-cran-testthat r-cran-processx r-cran-lintr
+    locales chromium python3-venv
     abigail-tools"
-  [lint]="clang-format clang-tidy shellcheck r-cran-lintr python3-venv"
+  [lint]="clang-format clang-tidy shellcheck python3-venv"
 )
 
 if ! command -v dpkg-query > /dev/null; then

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cfenv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -139,6 +140,18 @@ TEST(Handles, NullIsAStatus) {
   EXPECT_THAT(error.message, HasSubstr("65536"));
   EXPECT_EQ(partition, nullptr);
   sq_partition_destroy(partition);
+}
+
+TEST(Handles, TheHostsArithmeticIsSetAsideAndRestored) {
+  const Sample sample = GaussianSample(500, 2, 1);
+  const std::string expected = Fitted(sample, 4).report.Json();
+  std::fesetround(FE_UPWARD);
+  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+  const std::string found = Fitted(sample, 4).report.Json();
+  EXPECT_EQ(std::fegetround(), FE_UPWARD);
+  EXPECT_EQ(fegetexcept(), FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+  std::fesetenv(FE_DFL_ENV);
+  EXPECT_EQ(found, expected);
 }
 
 struct Watcher {
