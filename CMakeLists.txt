@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(scorequant VERSION 0.1.0 LANGUAGES C CXX
+project(scorequant VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Bins that keep the most Fisher information")
 
 option(SCOREQUANT_SHARED_BLAS "Link the system's shared BLAS and LAPACKE" OFF)
@@ -37,13 +37,11 @@ target_include_directories(scorequant_api INTERFACE tools/common include)
 if(SCOREQUANT_MPI AND EXISTS ${PROJECT_SOURCE_DIR}/capi/mpi/CMakeLists.txt)
   add_subdirectory(capi/mpi)
 endif()
-if(EXISTS ${PROJECT_SOURCE_DIR}/capi/fortran/CMakeLists.txt)
-  add_subdirectory(capi/fortran)
-endif()
-if(SCOREQUANT_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/tools/cli/CMakeLists.txt)
+add_subdirectory(capi/fortran)
+if(SCOREQUANT_CLI)
   add_subdirectory(tools/cli)
 endif()
-if(SCOREQUANT_BENCHMARKS AND EXISTS ${PROJECT_SOURCE_DIR}/tools/bench/CMakeLists.txt)
+if(SCOREQUANT_BENCHMARKS)
   add_subdirectory(tools/bench)
 endif()
 if(SCOREQUANT_TESTS)

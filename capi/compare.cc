@@ -32,10 +32,10 @@ int32_t sq_labels_compare(const sq_table* table, const int32_t* labels_a,
   });
 }
 
-int32_t sq_rules_compare(const sq_rule* rule_a, const sq_rule* rule_b,
-                         const sq_table* table, double level,
-                         const sq_options* options, sq_report** out,
-                         sq_error* error) {
+int32_t sq_rule_compare(const sq_rule* rule_a, const sq_rule* rule_b,
+                        const sq_table* table, double level,
+                        const sq_options* options, sq_report** out,
+                        sq_error* error) {
   return capi::Create(out, error, {options, table}, [&](capi::Call& call) {
     capi::CheckLevel(call, level);
     const scorequant::Rule& a = capi::Require(rule_a, "rule_a").rule;

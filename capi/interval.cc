@@ -96,7 +96,7 @@ sq_report IntervalReport(const Call& call, const RetentionInterval& result,
                 "The rows of non-zero weight, or the sum of the frequencies");
   report.AddInt("n_empty_bins", result.assessment.empty_bins,
                 "Bins without rows, which add nothing");
-  report.AddDouble("min_bin_effective_rows",
+  report.AddDouble("thinnest_bin_effective_rows",
                    result.assessment.thinnest_effective_rows,
                    "The smallest (sum w)^2 / sum w^2 among the other bins");
   AddProvenanceFields(description, report);

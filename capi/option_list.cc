@@ -142,7 +142,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"channel_name", "templates", kString,
      "The channel's name in the pyhf workspace"},
     {"signal_class", "templates", kSelection,
-     "The class whose normalisation is the workspace's parameter of interest; "
+     "The class whose normalization is the workspace's parameter of interest; "
      "the last by default"},
 });
 

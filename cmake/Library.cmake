@@ -32,8 +32,7 @@ target_include_directories(scorequant PUBLIC
 target_link_options(scorequant PRIVATE
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/capi/scorequant.map
   LINKER:--as-needed)
-# The file's version counts releases of the ABI, whose major number stays 1.
 set_target_properties(scorequant PROPERTIES
   SOVERSION 1
-  VERSION 1.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH}
+  VERSION ${PROJECT_VERSION}
   LINK_DEPENDS ${PROJECT_SOURCE_DIR}/capi/scorequant.map)

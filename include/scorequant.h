@@ -19,7 +19,9 @@
  *           while nothing changes them. Callbacks run on the calling thread,
  *           and must return normally.
  * Text      UTF-8, ending in NUL.
- * Versions  A declaration without a "Since" line is in every version.
+ * Versions  A declaration without a "Since" line is in every version. Later
+ *           versions add functions, statuses, options, report fields and
+ *           warning codes, and remove none. Fields may change position.
  */
 #ifndef SCOREQUANT_H_
 #define SCOREQUANT_H_
@@ -440,10 +442,10 @@ SQ_API int32_t sq_labels_compare(const sq_table *table, const int32_t *labels_a,
                                  sq_report **out, sq_error *error);
 
 /* The same for two rules. Warns if either was fitted on these very rows. */
-SQ_API int32_t sq_rules_compare(const sq_rule *rule_a, const sq_rule *rule_b,
-                                const sq_table *table, double level,
-                                const sq_options *options, sq_report **out,
-                                sq_error *error);
+SQ_API int32_t sq_rule_compare(const sq_rule *rule_a, const sq_rule *rule_b,
+                               const sq_table *table, double level,
+                               const sq_options *options, sq_report **out,
+                               sq_error *error);
 
 /* The sums of w and of w^2 for each bin and class, and a pyhf workspace. */
 SQ_API int32_t sq_templates_report(const sq_table *table, const int32_t *labels,

@@ -11,7 +11,7 @@ module scorequant_evaluation
   private
   public :: sq_information_report, sq_fractional_information_report, sq_efficient_scores
   public :: sq_retention_ci, sq_labels_evaluate, sq_rule_evaluate
-  public :: sq_labels_compare, sq_rules_compare, sq_templates_report
+  public :: sq_labels_compare, sq_rule_compare, sq_templates_report
 
 contains
 
@@ -137,7 +137,7 @@ contains
     call done%deliver(report, REPORT_KIND, stat, errmsg)
   end subroutine
 
-  subroutine sq_rules_compare(rule_a, rule_b, table, level, report, options, stat, errmsg)
+  subroutine sq_rule_compare(rule_a, rule_b, table, level, report, options, stat, errmsg)
     type(sq_rule), intent(in) :: rule_a, rule_b
     type(sq_table), intent(in) :: table
     real(dp), intent(in) :: level
@@ -150,7 +150,7 @@ contains
     call done%need('rule_a', rule_a)
     call done%need('rule_b', rule_b)
     call done%need('table', table)
-    if (done%ok()) done%status = c_sq_rules_compare(address_of(rule_a), address_of(rule_b), &
+    if (done%ok()) done%status = c_sq_rule_compare(address_of(rule_a), address_of(rule_b), &
       address_of(table), level, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
   end subroutine

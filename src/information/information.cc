@@ -90,7 +90,7 @@ void WarnOfStructure(const BinSums& sums, const WhitenedBins& bins, int needed,
   }
   if (occupied < needed) {
     warnings.push_back(
-        {"too_few_bins",
+        {"too_few_cells",
          Text("scores of rank ", rank,
               model == Model::kNormalized ? " in a normalized model" : "",
               " need ", needed, " occupied bins; with ", occupied,

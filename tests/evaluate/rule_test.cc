@@ -80,7 +80,7 @@ TEST(RuleEvaluation, WarnsOnTheTrainingRowsAloneEvenInBatches) {
               RuleOn(rule, table).Double("interval.jackknife_lower"), 1e-12);
 
   const api::Rule other = FittedRule(fresh, 3);
-  const auto compared = api::Make<api::Report>(sq_rules_compare, other, rule,
+  const auto compared = api::Make<api::Report>(sq_rule_compare, other, rule,
                                                table, 0.95, nullptr);
   EXPECT_THAT(compared.Child("warnings").String("text"),
               HasSubstr("rule B was fitted on these very rows"));
@@ -156,7 +156,7 @@ TEST(Sweep, AnEntryIsAFitAndItsEvaluation) {
   EXPECT_EQ(entry.Doubles("worst_direction"),
             expected.Matrix("information.retained_directions")[0]);
   EXPECT_EQ(entry.Double("thinnest_bin_effective_rows"),
-            expected.Double("interval.min_bin_effective_rows"));
+            expected.Double("interval.thinnest_bin_effective_rows"));
   EXPECT_FALSE(report.Has("smallest_n_bins"));
   EXPECT_THAT(SweepOf(training, training, {3}).WarningCodes(),
               Contains("training_rows"));

@@ -109,7 +109,7 @@ contains
     call check(near(interval%estimate, retention_of(scores, fine_labels)), 'a nested interval')
 
     difference = retention_of(scores, fine_labels) - retention_of(scores, coarse_labels)
-    call sq_rules_compare(fine, coarse, table, 0.9_dp, report)
+    call sq_rule_compare(fine, coarse, table, 0.9_dp, report)
     call sq_report_record(report, interval)
     call check(near(interval%estimate, difference), 'two rules')
     call check(any([(interval%warnings(i)%code == 'training_rows', i = 1, size(interval%warnings))]), &

@@ -124,7 +124,7 @@ TEST(Information, TheBinsNeededDependOnTheModel) {
   EXPECT_EQ(normalized.Double("profiled_retention"), 0);
   EXPECT_GT(normalized.Double("arithmetic_mean_retention"), 0);
   EXPECT_FALSE(normalized.Has("logdet_retention"));
-  EXPECT_THAT(normalized.WarningCodes(), Contains("too_few_bins"));
+  EXPECT_THAT(normalized.WarningCodes(), Contains("too_few_cells"));
   EXPECT_GT(under("unspecified").Double("geometric_mean_retention"), 0);
   EXPECT_THAT(under("unspecified").WarningCodes(), Contains("bins_equal_rank"));
   EXPECT_THAT(under("intensity").WarningCodes(),

@@ -52,7 +52,7 @@ TEST(Interval, MatchesTheTwelveRowVector) {
   EXPECT_NEAR(report.Double("jackknife_lower"), 0.6514273459, 1e-9);
   EXPECT_NEAR(report.Double("jackknife_upper"), 0.8403164313, 1e-9);
   EXPECT_NEAR(report.Double("jackknife_degrees_of_freedom"), 11, 1e-9);
-  EXPECT_EQ(report.Double("min_bin_effective_rows"), 4);
+  EXPECT_EQ(report.Double("thinnest_bin_effective_rows"), 4);
   EXPECT_THAT(report.WarningCodes(), Contains("sparse_bins"));
 }
 

@@ -111,7 +111,7 @@ function compare(rule_a::HasRule, rule_b::HasRule, rows::Rows; level::Real=0.95,
                  options...)::Report
     a, b = rule_of(rule_a).handle, rule_of(rule_b).handle
     return table_report(rows, given(options), (:criterion,)) do table, set, out
-        @checked sq_rules_compare(a::In, b::In, table::In, level::Float64, set::In, out::Out)
+        @checked sq_rule_compare(a::In, b::In, table::In, level::Float64, set::In, out::Out)
     end
 end
 

@@ -26,7 +26,7 @@ function fit_table(table::Table, n_bins::Integer, keywords::Keywords)::Partition
         rule = catching(:refused) do
             handle = Handle(:sq_rule_destroy)
             @checked sq_partition_rule(partition::In, handle::Out)
-            described_rule(handle, 1)
+            described_rule(handle)
         end
         report = new_report(out -> @checked sq_partition_report(partition::In, out::Out))
         Partition(labels, rule, report)

@@ -10,21 +10,19 @@ struct Rule
     report::Report
 end
 
-# A loaded rule, and its transform, describe themselves counting from 0.
-function count_from_one!(report::Report, index_base::Int)::Report
-    for (position, (name, value)) in enumerate(pairs(report))
-        if name in (:interest, :dependent_component)
-            values(report)[position] = value .+ (1 - index_base)
-        elseif value isa Report
-            count_from_one!(value, index_base)
+described_rule(handle::Handle)::Rule =
+    Rule(handle, new_report(out -> @checked sq_rule_report(handle::In, out::Out)))
+
+# The rule that `read(out)` has the library read. It counts from 0, and its copy from 1.
+function read_rule(read::Function)::Rule
+    handle = Handle(:sq_rule_destroy)
+    closing(Handle(:sq_rule_destroy)) do stored
+        read(stored)
+        with_options(Keywords(), ()) do set
+            @checked sq_rule_copy(stored::In, set::In, handle::Out)
         end
     end
-    return report
-end
-
-function described_rule(handle::Handle, index_base::Int)::Rule
-    report = new_report(out -> @checked sq_rule_report(handle::In, out::Out))
-    return Rule(handle, count_from_one!(report, index_base))
+    return described_rule(handle)
 end
 
 Base.:(==)(a::Rule, b::Rule)::Bool = a.report == b.report
@@ -116,9 +114,7 @@ end
 Read a rule that was saved from any language.
 """
 function load_rule(path::AbstractString)::Rule
-    handle = Handle(:sq_rule_destroy)
-    @checked sq_rule_load(path::Cstring, handle::Out)
-    return described_rule(handle, 0)
+    return read_rule(out -> @checked sq_rule_load(path::Cstring, out::Out))
 end
 
 """
@@ -138,9 +134,10 @@ end
 The inverse of [`rule_to_json`](@ref).
 """
 function rule_from_json(text::AbstractString)::Rule
-    handle, bytes = Handle(:sq_rule_destroy), String(text)
-    @checked sq_rule_from_json(bytes::Ptr{UInt8}, sizeof(bytes)::Int64, handle::Out)
-    return described_rule(handle, 0)
+    bytes = String(text)
+    return read_rule() do out
+        @checked sq_rule_from_json(bytes::Ptr{UInt8}, sizeof(bytes)::Int64, out::Out)
+    end
 end
 
 """

@@ -6,7 +6,7 @@ sq_version <- function() package_version(.Call(C_Version))
 
 sq_build_info <- function() as_report(.Call(C_BuildInfo))
 
-sq_options <- function() {
+sq_option_list <- function() {
   if (is.null(cache$options)) {
     entries <- .Call(C_OptionList)$options
     listed <- as_frame(entries, c("name", "topic", "type", "default"))
@@ -19,7 +19,7 @@ sq_options <- function() {
 }
 
 options_of_topic <- function(topics) {
-  listed <- sq_options()
+  listed <- sq_option_list()
   listed$name[listed$topic %in% topics]
 }
 
@@ -65,7 +65,7 @@ set_option <- function(handle, name, value) {
   if (is.logical(value)) value <- as.integer(value)
   if (!is.character(value)) value <- as_doubles(value, what)
   refuse_missing(value, what)
-  listed <- sq_options()
+  listed <- sq_option_list()
   whole <- is.double(value) &&
     listed$type[match(name, listed$name)] %in% c("int", "ints", "selection") &&
     all(value == trunc(value) & abs(value) < 2^63)

@@ -3,14 +3,7 @@
 sq_rule_from_json <- function(text) {
   if (!is.character(text)) fail("text must be text, not ", class(text)[1])
   handle <- .Call(C_RuleFromJson, enc2utf8(paste(text, collapse = "\n")))
-  rule <- as_report(.Call(C_RuleReport, handle), "sq_rule")
-  # The text holds no index_base, so the report counts from 0.
-  rule$interest <- rule$interest + 1L
-  if (!is.null(rule$transform)) {
-    dependent <- rule$transform$dependent_component
-    rule$transform$dependent_component <- dependent + 1L
-  }
-  with_handle(rule, handle)
+  with_handle(as_report(.Call(C_RuleReport, handle), "sq_rule"), handle)
 }
 
 lasting_rule <- function(handle) sq_rule_from_json(.Call(C_RuleToJson, handle))

@@ -125,7 +125,7 @@ predict.sq_transform <- function(object, newdata, ...) {
 # Binds what `f` gives for `batch_rows` rows of `x` at a time.
 call_in_batches <- function(f, name, x, options) {
   if (!is.function(f)) fail(name, " must be a function")
-  listed <- sq_options()
+  listed <- sq_option_list()
   size <- options[["batch_rows"]] %||%
     as.integer(listed$default[listed$name == "batch_rows"])
   set_option(options_handle(list()), "batch_rows", size)

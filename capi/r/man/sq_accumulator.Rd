@@ -20,7 +20,7 @@ sq_rewind(accumulator)
 \arguments{
   \item{bins}{A rule or a fit, or else the number of bins of the labels to
     come.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}. Those of the
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}. Those of the
     accumulator serve every batch; a batch adds its own, such as
     \code{classes} and \code{row_offset}.}
   \item{accumulator}{An accumulator. It is changed in place, so every copy

@@ -20,7 +20,7 @@ sq_certify_optimum(x, n_bins, ..., weights = NULL)
     or an \code{\link{sq_table}}.}
   \item{bins}{One label per row, as whole numbers from 1 or a factor; or a fit
     or a rule, which labels the rows and brings its criterion.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}.}
   \item{weights}{One weight per row, or \code{NULL} for equal weights. A table
     has its own.}
   \item{n_bins}{The number of bins. For labels it is by default the largest

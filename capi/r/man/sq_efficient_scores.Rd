@@ -11,7 +11,7 @@ sq_efficient_scores(x, interest, ..., weights = NULL)
   \item{x}{Scores, one row per event: a numeric vector, matrix or data frame,
     or an \code{\link{sq_table}}.}
   \item{interest}{The columns of interest, by name or number.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}.}
   \item{weights}{One weight per row, or \code{NULL} for equal weights. A table
     has its own.}
 }

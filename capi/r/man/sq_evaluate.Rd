@@ -29,7 +29,7 @@ sq_templates(x, bins, ..., weights = NULL, n_bins = NULL)
     a fit or a rule, which labels the rows and brings its criterion.
     \code{sq_information} also takes a matrix of each row's shares in each
     bin.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}.}
   \item{weights}{One weight per row, or \code{NULL} for equal weights. A table
     has its own.}
   \item{n_bins}{The number of bins of the labels; by default the largest

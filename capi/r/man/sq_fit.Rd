@@ -17,7 +17,7 @@ sq_fit(x, n_bins, ..., weights = NULL)
   \item{x}{Scores, one row per event: a numeric vector, matrix or data frame,
     or an \code{\link{sq_table}}.}
   \item{n_bins}{The number of bins.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}.}
   \item{weights}{One weight per row, or \code{NULL} for equal weights. A table
     has its own.}
   \item{object}{A fit; for \code{summary}, also the result of

@@ -13,7 +13,7 @@ sq_quadrature(lower, upper, order, density = NULL, ...)
   \item{order}{The number of points on each axis.}
   \item{density}{A function of a matrix of points that gives one value per
     row, which multiplies its weight.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}.}
 }
 \value{
   A list of the matrix \code{points} and the vector \code{weights}.

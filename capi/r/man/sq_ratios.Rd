@@ -28,7 +28,7 @@ sq_ratio_closure(ratios, ..., weights = NULL)
     option \code{dependent_component}, gets no score.}
   \item{yields}{Each class's expected number of events.}
   \item{deltas}{The step of each parameter.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}.}
   \item{weights}{One weight per row, or \code{NULL}.}
 }
 \details{

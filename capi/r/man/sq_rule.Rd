@@ -24,7 +24,7 @@ sq_export_rule(rule, name)
   \item{newdata}{Scores: a vector, matrix, data frame or table. Columns are
     matched by name where both they and the rule have names, and others are
     then ignored. Otherwise they are matched by position.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}.}
   \item{transform}{\code{TRUE} if \code{newdata} holds the inputs of the
     rule's transform, such as posteriors.}
   \item{rule}{A rule, or a fit.}

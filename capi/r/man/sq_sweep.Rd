@@ -17,7 +17,7 @@ sq_sweep(x, n_bins, held_out = 0.25, ..., weights = NULL, level = 0.95)
   \item{held_out}{The share of \code{x} to hold out, or a table of other rows.
     With a share, \code{outside_information} is scaled to the weight of each
     side.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}.}
   \item{weights}{One weight per row, or \code{NULL} for equal weights. A table
     has its own.}
   \item{level}{The confidence level.}

@@ -18,7 +18,7 @@ sq_split(x, fraction, ..., weights = NULL)
   \item{x}{A numeric vector, matrix or data frame with one row per event:
     scores, or the inputs of \code{transform}, or anything that
     \code{provider} takes. Except in \code{sq_table}, it may be a table.}
-  \item{\dots}{Options, by name: see \code{\link{sq_options}}.}
+  \item{\dots}{Options, by name: see \code{\link{sq_option_list}}.}
   \item{weights}{One weight per row, or \code{NULL} for equal weights. A table
     has its own.}
   \item{transform}{An \code{\link{sq_transform}} that turns the columns into

@@ -16,7 +16,7 @@ sq_transform_of(x)
 \arguments{
   \item{inputs}{The names of the input columns, or their number.}
   \item{\dots}{Options; a transform reads those of the topic \code{transform}.
-    See \code{\link{sq_options}}.}
+    See \code{\link{sq_option_list}}.}
   \item{x}{A table, a rule or a fit that has recorded a transform.}
   \item{object}{A transform.}
   \item{newdata}{Its inputs, matched by name where both sides have names.}

@@ -67,7 +67,7 @@ SEXP LabelsCompare(SEXP table, SEXP a, SEXP b, SEXP n_bins, SEXP level,
 }
 
 SEXP RulesCompare(SEXP a, SEXP b, SEXP table, SEXP level, SEXP options) {
-  RETURN_REPORT(options, sq_rules_compare, HandleOf(a, kRule),
+  RETURN_REPORT(options, sq_rule_compare, HandleOf(a, kRule),
                 HandleOf(b, kRule), HandleOf(table, kTable), Rf_asReal(level),
                 HandleOf(options, kOptions));
 }

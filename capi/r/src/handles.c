@@ -42,12 +42,21 @@ SEXP NewOwner(Kind kind, SEXP kept) {
   return owner;
 }
 
+// The text holds no index_base, so what is kept is a copy that counts from 1.
 static void ReadRule(SEXP owner) {
   SEXP text = STRING_ELT(R_ExternalPtrProtected(owner), 0);
   R_RegisterCFinalizerEx(owner, Release, TRUE);
+  sq_rule* stored = NULL;
+  sq_options* options = NULL;
   sq_rule* rule = NULL;
   sq_error error;
-  sq_rule_from_json(CHAR(text), XLENGTH(text), &rule, &error);
+  if (sq_rule_from_json(CHAR(text), XLENGTH(text), &stored, &error) == SQ_OK &&
+      sq_options_create(&options, &error) == SQ_OK &&
+      sq_options_set_int(options, "index_base", 1, &error) == SQ_OK) {
+    sq_rule_copy(stored, options, &rule, &error);
+  }
+  sq_options_destroy(options);
+  sq_rule_destroy(stored);
   R_SetExternalPtrAddr(owner, rule);
   Check(&error);
 }

@@ -103,7 +103,7 @@ void RunCompare(Session& session) {
   const api::Options options = source.CallOptions({"criterion"});
   const auto comparison =
       sides[0].takes_judging_scores && sides[1].takes_judging_scores
-          ? api::Make<api::Report>(sq_rules_compare, rules[0], rules[1],
+          ? api::Make<api::Report>(sq_rule_compare, rules[0], rules[1],
                                    rows.table, given.level, options)
           : api::Make<api::Report>(
                 sq_labels_compare, rows.table, sides[0].labels.data(),

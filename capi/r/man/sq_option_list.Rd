@@ -1,5 +1,5 @@
-\name{sq_options}
-\alias{sq_options}
+\name{sq_option_list}
+\alias{sq_option_list}
 \alias{sq_version}
 \alias{sq_build_info}
 \title{Options, and the Library in Use}
@@ -8,7 +8,7 @@
   the version and build of the library.
 }
 \usage{
-sq_options()
+sq_option_list()
 sq_version()
 sq_build_info()
 }
@@ -24,13 +24,13 @@ sq_build_info()
   in one of them stops the call and reaches the caller unchanged.
 }
 \value{
-  \code{sq_options} gives a data frame of each option's name, topic, type,
+  \code{sq_option_list} gives a data frame of each option's name, topic, type,
   default, choices and description. \code{sq_version} gives a
   \code{\link{package_version}}, and \code{sq_build_info} a
   \link[=sq_fields]{report}.
 }
 \examples{
-subset(sq_options(), topic == "fit", c(name, type, default))
+subset(sq_option_list(), topic == "fit", c(name, type, default))
 sq_build_info()
 fit <- sq_fit(qnorm(ppoints(100)), 3, solver = "exchange", log = TRUE)
 }
