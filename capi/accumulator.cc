@@ -37,8 +37,8 @@ sq_options OptionsToKeep(const sq_options& given) {
   return kept;
 }
 
-Scope ScopeOf(const sq_accumulator* accumulator,
-              const sq_table* batch = nullptr) {
+Scope AccumulatorScope(const sq_accumulator* accumulator,
+                       const sq_table* batch = nullptr) {
   if (accumulator == nullptr) return {.table = batch};
   return {&accumulator->options, batch, accumulator->index_base};
 }
@@ -51,7 +51,7 @@ int32_t Update(sq_accumulator* accumulator, const sq_table* batch,
   Accumulator changed;
   int32_t index_base = 0;
   const int32_t status =
-      Run(error, ScopeOf(accumulator, batch), [&](Call& call) {
+      Run(error, AccumulatorScope(accumulator, batch), [&](Call& call) {
         const sq_accumulator& own = Require(accumulator, "accumulator");
         changed = own.sums;
         change(call, own, changed);
@@ -68,7 +68,7 @@ int32_t Update(sq_accumulator* accumulator, const sq_table* batch,
 template <typename Describe>
 int32_t ReportOn(const sq_accumulator* accumulator, sq_report** out,
                  sq_error* error, const Describe& describe) {
-  return Create(out, error, ScopeOf(accumulator), [&](Call& call) {
+  return Create(out, error, AccumulatorScope(accumulator), [&](Call& call) {
     return describe(call, Require(accumulator, "accumulator"));
   });
 }

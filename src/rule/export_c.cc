@@ -32,7 +32,8 @@ constexpr std::string_view kOpening = R"(#ifndef @_SCOREQUANT_RULE_H_
 )";
 
 constexpr std::string_view kFunction = R"(
-/* The bin of one row of scores, from 0, or -1 if a score is not finite. */
+/* The bin of one row of scores, from 0, or -1 if a score is not finite or so
+ * large that a sum overflows. */
 static inline int @_predict(const double *scores) {
 #if defined(__clang__)
   /* Clang may split an fma under flags that no macro reveals. */
@@ -43,14 +44,12 @@ static inline int @_predict(const double *scores) {
   double smallest = HUGE_VAL;
   int bin = 0;
   int b, j;
-  for (j = 0; j < @_n_columns; ++j) {
-    if (!(fabs(scores[j]) <= DBL_MAX)) return -1;
-  }
   for (b = 0; b < @_n_bins; ++b) {
     double t = @_offsets[b];
     for (j = 0; j < @_n_columns; ++j) {
       t = fused(@_slopes[b][j], scores[j] - @_anchor[j], t);
     }
+    if (!(fabs(t) <= DBL_MAX)) return -1;
     if (t < smallest) {
       smallest = t;
       bin = b;

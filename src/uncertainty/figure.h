@@ -51,8 +51,8 @@ class Figure {
   struct Frames {
     Frames(const WhitenedBins& bins, bool profiled);
 
-    Frame all;
-    std::optional<Frame> nuisance;
+    DiagonalFrame all;
+    std::optional<DiagonalFrame> nuisance;
   };
 
   void PrepareOutside(const BinSums& sums, Criterion criterion);

@@ -20,7 +20,7 @@ bool Vanishes(double change) { return 1 + change <= kRankTolerance; }
 
 }  // namespace
 
-Frame::Frame(const WhitenedBins& bins, int size) {
+DiagonalFrame::DiagonalFrame(const WhitenedBins& bins, int size) {
   const auto leading = [size](const Matrix& matrix) {
     return Block(matrix, 0, 0, matrix.rows(), size);
   };
@@ -37,7 +37,7 @@ Frame::Frame(const WhitenedBins& bins, int size) {
   }
 }
 
-double Frame::LogRetained() const {
+double DiagonalFrame::LogRetained() const {
   double sum = 0;
   for (size_t j = 0; j < kept_.size(); ++j) {
     sum += kept_[j] < lost_[j] ? std::log(kept_[j]) : std::log1p(-lost_[j]);
@@ -45,11 +45,12 @@ double Frame::LogRetained() const {
   return sum;
 }
 
-double Frame::LostTrace() const {
+double DiagonalFrame::LostTrace() const {
   return std::accumulate(lost_.begin(), lost_.end(), 0.0);
 }
 
-double Frame::ChangeWithout(Functional functional, const Matrix& part) const {
+double DiagonalFrame::ChangeWithout(Functional functional,
+                                    const Matrix& part) const {
   const Matrix of_full = Congruence(part, axes_);
   const int size = of_full.rows();
   if (functional == Functional::kTrace) {
@@ -71,7 +72,8 @@ double Frame::ChangeWithout(Functional functional, const Matrix& part) const {
 }
 
 // v = s's, g = r'r, h = s'r and q = s'(F - B)s.
-Effect Frame::OnTrace(std::span<const double> residual, Observation row) const {
+Effect DiagonalFrame::OnTrace(std::span<const double> residual,
+                              Observation row) const {
   double v = 0, g = 0, h = 0, q = 0;
   for (size_t j = 0; j < residual.size(); ++j) {
     const double r = residual[j];
@@ -90,9 +92,9 @@ Effect Frame::OnTrace(std::span<const double> residual, Observation row) const {
 
 // v = s's; a, g and h are s's, r'r and s'r in the metric B^-1; q = a - v.
 // Deletion multiplies det F by 1 - w v, and det B by that plus `excess`.
-Effect Frame::OnDeterminant(Functional functional,
-                            std::span<const double> residual,
-                            Observation row) const {
+Effect DiagonalFrame::OnDeterminant(Functional functional,
+                                    std::span<const double> residual,
+                                    Observation row) const {
   double v = 0, g = 0, h = 0, q = 0;
   for (size_t j = 0; j < residual.size(); ++j) {
     const double r = residual[j];
@@ -114,10 +116,10 @@ Effect Frame::OnDeterminant(Functional functional,
           singular ? -kInfinity : std::log1p(excess / (1 - w * v))};
 }
 
-void Frame::AddEffects(Functional functional, double factor,
-                       const Matrix& residuals,
-                       std::span<const Observation> observations,
-                       std::span<Effect> effects) const {
+void DiagonalFrame::AddEffects(Functional functional, double factor,
+                               const Matrix& residuals,
+                               std::span<const Observation> observations,
+                               std::span<Effect> effects) const {
   const Matrix turned = Product(residuals, axes_);
   for (int i = 0; i < turned.rows(); ++i) {
     const Effect effect =

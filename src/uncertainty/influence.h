@@ -32,9 +32,9 @@ enum class Functional {
 // The first few whitened coordinates, turned so that B is diagonal. Formulas
 // use the lost fractions as summed from residuals, never 1 less the retained
 // ones, so they keep their digits when almost nothing is lost.
-class Frame {
+class DiagonalFrame {
  public:
-  Frame(const WhitenedBins& bins, int size);
+  DiagonalFrame(const WhitenedBins& bins, int size);
 
   double LogRetained() const;  // log det F^-1 B
   double LostTrace() const;    // tr F^-1 (F - B)

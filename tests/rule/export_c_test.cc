@@ -104,6 +104,13 @@ TEST_F(ExportedRule, PartsNeighbouringFloatsAndFlagsMissingValues) {
               ElementsAre(0, 1, 0, -1, -1, -1));
 }
 
+TEST_F(ExportedRule, FlagsARowWhoseSumsOverflow) {
+  Rule rule;
+  rule.affine = {{0, 0}, Matrix(2, 2, std::vector{0.0, 0.0, 4.0, 0.0}), {0, 0}};
+  EXPECT_THAT(BinsOf(rule, kAsC, {2, {-4e307, 0, -1e308, 0, 1, kInfinity}}),
+              ElementsAre(1, -1, -1));
+}
+
 TEST_F(ExportedRule, KeepsNamesAsData) {
   const std::string awkward =
       "*/ x /* ?\?/\n#error\r\n*\\\n/ \"quoted\" @ %s \u202e \\";

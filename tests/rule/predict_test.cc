@@ -105,6 +105,23 @@ TEST(Predict, NamesTheFirstRowWithAMissingValue) {
   });
 }
 
+TEST(Predict, RefusesARowWhoseSumsOverflow) {
+  Rule rule;
+  rule.affine = {
+      {0, 0}, Matrix(2, 2, std::vector{0.0, 0.0, 4.0, -8.0}), {0, 0}};
+  const api::Rule handle = HandleOf(rule);
+  ForEachSimdTarget([&] {
+    EXPECT_THAT(Predicted(handle, {2, {4e307, 0, -4e307, 0, 4e307, 3e307}}),
+                ElementsAre(0, 1, 1));
+    // The second t is negative, but passes through infinity on the way.
+    const Refusal refusal = RefusalOf([&] {
+      Predicted(handle, {2, {1, 1, 1e308, 1e308}});
+    });
+    EXPECT_EQ(refusal.status, SQ_INVALID_DATA);
+    EXPECT_THAT(refusal.message, HasSubstr("row 1: the scores are so large"));
+  });
+}
+
 TEST(Predict, RefusesOtherColumns) {
   const api::Rule rule = FromText(FixtureText());
   const auto named = [&](const std::vector<std::string>& names) {
