@@ -11,7 +11,6 @@ module scorequant_handles
   implicit none
   private
   public :: handle, adopt, adopt_part, share, address_of, extent_of, expired, shared
-  public :: index_shift_of, set_index_shift
   public :: OPTIONS_KIND, TABLE_KIND, TRANSFORM_KIND, PARTITION_KIND, RULE_KIND
   public :: ACCUMULATOR_KIND, REPORT_KIND
 
@@ -25,7 +24,6 @@ module scorequant_handles
     integer :: kind = 0
     integer(c_int64_t) :: owners = 0, generation = 0
     integer(c_int64_t) :: extents(2) = 0  ! This rank's rows, and the columns.
-    integer :: index_shift = 0  ! 1 if the object counts from 0, as a loaded rule does.
     type(ledger), pointer :: next_spare => null()
   end type
 
@@ -83,18 +81,6 @@ contains
     if (.not. self%is_empty()) extent_of = self%ledger%extents(axis)
   end function
 
-  pure integer function index_shift_of(self)
-    class(handle), intent(in) :: self
-    index_shift_of = 0
-    if (.not. self%is_empty()) index_shift_of = self%ledger%index_shift
-  end function
-
-  subroutine set_index_shift(self, shift)
-    class(handle), intent(inout) :: self
-    integer, intent(in) :: shift
-    if (.not. self%is_empty()) self%ledger%index_shift = shift
-  end subroutine
-
   ! Makes self the first owner of the object, or empty if that is NULL.
   subroutine adopt(self, kind, object, extents)
     class(handle), intent(inout), target :: self
@@ -111,7 +97,6 @@ contains
     !$omp end critical (scorequant_ledgers)
     fresh%object = object
     fresh%kind = kind
-    fresh%index_shift = 0
     if (present(extents)) fresh%extents = extents
     call join(self, fresh, object)
   end subroutine

@@ -1,4 +1,4 @@
-! Options by name. A variable needs no making.
+! Options by name. A variable needs no making, and a copy changes on its own.
 module scorequant_options
   use scorequant_c
   use scorequant_callbacks
@@ -46,7 +46,7 @@ contains
     done%options = address_of(defaults)
   end subroutine
 
-  ! Makes the handle on first use. A change must not show through a copy.
+  ! Makes self the only owner of a handle, so that it can be changed.
   subroutine prepare(self, done, name)
     class(sq_options), intent(inout) :: self
     type(outcome), intent(inout) :: done
@@ -57,9 +57,11 @@ contains
     end if
     if (expired(self)) call done%need('options', self)
     if (.not. (done%ok() .and. shared(self))) return
-    if (.not. self%is_empty()) call done%fail(SQ_INVALID_ARGUMENT, &
-      'options cannot be changed while they are shared with a copy')
-    if (done%ok()) done%status = c_sq_options_create(made, done%error)
+    if (self%is_empty()) then
+      done%status = c_sq_options_create(made, done%error)
+    else
+      done%status = c_sq_options_copy(address_of(self), made, done%error)
+    end if
     if (.not. done%ok()) return
     call adopt(self, OPTIONS_KIND, made)
     done%status = c_sq_options_set_int(made, c_text('index_base'), 1_i64, done%error)

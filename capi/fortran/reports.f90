@@ -134,14 +134,6 @@ contains
     call done%finish(stat, errmsg)
   end subroutine
 
-  ! What a field needs in order to count from 1. These are a rule's only indices.
-  pure integer function shift(self, name)
-    class(sq_report), intent(in) :: self
-    character(*), intent(in) :: name
-    shift = 0
-    if (name == 'interest' .or. index(name, 'dependent_component') > 0) shift = index_shift_of(self)
-  end function
-
   subroutine check_narrowing(values, done)
     integer(i64), intent(in) :: values(:)
     type(outcome), intent(inout) :: done
@@ -156,7 +148,6 @@ contains
     value = 0
     call done%need('report', self)
     if (done%ok()) done%status = c_sq_report_int(address_of(self), c_text(name), value, done%error)
-    if (done%ok()) value = value + shift(self, name)
   end subroutine
 
   subroutine read_ints(self, name, value, done)
@@ -169,7 +160,6 @@ contains
     if (.not. done%ok()) return
     allocate (value(n))
     done%status = c_sq_report_ints(address_of(self), c_text(name), value, n, done%error)
-    if (done%ok()) value = value + shift(self, name)
     if (.not. done%ok()) deallocate (value)
   end subroutine
 
@@ -207,7 +197,6 @@ contains
     type(outcome) :: done
     call done%need('report', self)
     if (done%ok()) done%status = c_sq_report_double(address_of(self), c_text(name), value, done%error)
-    if (done%ok()) value = value + shift(self, name)
     if (.not. done%ok()) value = no_value()
     call done%finish(stat, errmsg)
   end subroutine
@@ -261,7 +250,6 @@ contains
     call measure(self, name, n, n_columns, done)
     call done%make(value, n)
     if (done%ok()) done%status = c_sq_report_doubles(address_of(self), c_text(name), value, n, done%error)
-    if (done%ok()) value = value + shift(self, name)
     call done%finish(stat, errmsg, vector=value)
   end subroutine
 

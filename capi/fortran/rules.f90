@@ -100,7 +100,6 @@ contains
     call done%need('rule', rule)
     if (done%ok()) done%status = c_sq_rule_report(address_of(rule), done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
-    call set_index_shift(report, index_shift_of(rule))
   end subroutine
 
   subroutine sq_rule_transform(rule, transform, stat, errmsg)
@@ -112,7 +111,6 @@ contains
     call done%need('rule', rule)
     if (done%ok()) done%status = c_sq_rule_transform(address_of(rule), done%made, done%error)
     call done%deliver(transform, TRANSFORM_KIND, stat, errmsg)
-    call set_index_shift(transform, index_shift_of(rule))
   end subroutine
 
   subroutine sq_rule_save(rule, path, stat, errmsg)
@@ -133,8 +131,8 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     done%status = c_sq_rule_load(c_text(path), done%made, done%error)
+    call count_from_one(done)
     call done%deliver(rule, RULE_KIND, stat, errmsg)
-    call set_index_shift(rule, 1)
   end subroutine
 
   subroutine sq_rule_to_json(rule, text, stat, errmsg)
@@ -156,8 +154,19 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     done%status = c_sq_rule_from_json(text, len(text, i64), done%made, done%error)
+    call count_from_one(done)
     call done%deliver(rule, RULE_KIND, stat, errmsg)
-    call set_index_shift(rule, 1)
+  end subroutine
+
+  ! A rule that was just read counts from 0, so a copy takes its place.
+  subroutine count_from_one(done)
+    type(outcome), intent(inout) :: done
+    type(c_ptr) :: loaded
+    loaded = done%made
+    done%made = c_null_ptr
+    call begin(done)
+    if (done%ok()) done%status = c_sq_rule_copy(loaded, done%options, done%made, done%error)
+    call c_sq_rule_destroy(loaded)
   end subroutine
 
   subroutine sq_rule_export(rule, name, source, stat, errmsg)

@@ -48,7 +48,6 @@ contains
     call done%need('transform', transform)
     if (done%ok()) done%status = c_sq_transform_report(address_of(transform), done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
-    call set_index_shift(report, index_shift_of(transform))
   end subroutine
 
   ! 0 for an empty transform, which the call then refuses.

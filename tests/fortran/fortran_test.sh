@@ -5,7 +5,8 @@ source "$SOURCE_DIR/tests/installed/common.sh"
 
 tests=$SOURCE_DIR/tests/fortran
 module=$(pkg-config --variable=fortran_source scorequant)
-fortran=("${FC:-gfortran}" -std=f2008 -Wall -Wextra -pedantic -Werror -fcheck=bounds -fopenmp)
+fortran=("${FC:-gfortran}" -std=f2008 -Wall -Wextra -pedantic -Werror -fcheck=bounds -fopenmp
+  "-ffpe-trap=invalid,zero,overflow")
 
 # First as the manual says, with no flag.
 manual_shows fortran.md fortran example.f90

@@ -13,7 +13,7 @@ program ownership_test
   call components_and_function_results()
   call unseen_copies_borrow()
   call children_keep_their_report()
-  call options_do_not_change_through_a_copy()
+  call options_are_values()
   call threads_share_a_rule()
 
 contains
@@ -123,20 +123,20 @@ contains
     call check(report%text('version') == sq_version(), 'the version')
   end subroutine
 
-  subroutine options_do_not_change_through_a_copy()
+  subroutine options_are_values()
     type(sq_options) :: a, b
     type(sq_options), allocatable :: borrower
     type(sq_table) :: table
     type(sq_report) :: report
     call a%set('provenance', 'exact')
     b = a
-    call b%set('provenance', 'unknown', stat, errmsg)
-    call check_failure(SQ_INVALID_ARGUMENT, 'shared with a copy')
-    call b%free()
-    call a%set('description', 'changed')
+    call b%set('description', 'changed')
     call sq_table_create(six_rows, table, options=a)
     call sq_table_report(table, report)
-    call check(report%text('description') // report%text('provenance') == 'changedexact', 'the original')
+    call check(report%text('description') == '', 'the original is as it was')
+    call sq_table_create(six_rows, table, options=b)
+    call sq_table_report(table, report)
+    call check(report%text('description') // report%text('provenance') == 'changedexact', 'the copy')
 
     allocate (borrower, source=a)
     call a%free()
