@@ -26,7 +26,8 @@ class Ahead {
     }
   }
 
-  void Fetch(int64_t first_row, int64_t count) const {
+  // GCC drops a call that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void Fetch(int64_t first_row, int64_t count) const {
     if (first_row + count > rows_) return;
     for (int64_t at = 0; at < count * row_bytes_; at += 64) {
       __builtin_prefetch(bytes_ + first_row * row_bytes_ + at);

@@ -7,6 +7,7 @@ examples=$SOURCE_DIR/tools/examples
 strict=(-pedantic -Wall -Wextra -Werror)
 
 manual_shows c.md c minimal.c
+manual_shows ../README.md c minimal.c
 link_installed cc "$examples/minimal.c"
 [[ $(./a.out) == 'retention 0.983870' ]] || fail "minimal.c"
 
