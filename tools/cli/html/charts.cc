@@ -87,15 +87,18 @@ std::string SpectrumCard(const api::Report& information,
     }
   }
   const Figures figures{information, "information"};
-  return Card(
-      "spectrum", "What each direction keeps", plot.Markup(),
-      Text("The bars are the eigenvalues of F<sup>−1</sup>B",
-           fresh.empty() ? "" : " on the fitted rows", ". The least is ",
-           figures.Tagged("retained_eigenvalues.0", Percent(own.back() / 100)),
-           ", their geometric mean ",
-           figures.AsPercent("geometric_mean_retention"),
-           " and their arithmetic mean ",
-           figures.AsPercent("arithmetic_mean_retention"), "."));
+  std::string caption = Text("The bars are the eigenvalues of F<sup>−1</sup>B",
+                             fresh.empty() ? "." : " on the fitted rows.");
+  if (own.size() > 1) {
+    caption += Text(
+        " The least is ",
+        figures.Tagged("retained_eigenvalues.0", Percent(own.back() / 100)),
+        ", their geometric mean ",
+        figures.AsPercent("geometric_mean_retention"),
+        " and their arithmetic mean ",
+        figures.AsPercent("arithmetic_mean_retention"), ".");
+  }
+  return Card("spectrum", "What each direction keeps", plot.Markup(), caption);
 }
 
 std::string ErrorsTable(const Figures& information) {
@@ -201,8 +204,8 @@ std::string ProgressCard(const Figures& fit) {
     picture = plot.Markup();
   }
   return Card("progress", "The optimizer's progress", picture,
-              Text("The solver was ", fit.AsWord("solver"),
-                   ", and its reason to stop ", fit.AsWord("stop_reason"),
+              Text("Solver: ", fit.AsWord("solver"),
+                   ". Reason for stopping: ", fit.AsWord("stop_reason"),
                    ". The objective ended at ", fit.AsNumber("objective"), ". ",
                    fit.report.Int("exchange_stable") == 1
                        ? "No move of one row gains more than the tolerance."

@@ -58,10 +58,12 @@ std::vector<double> VisibleEdges(const PageInput& input, const Axis& axis) {
     return !(axis.Position(edge) > 0 && axis.Position(edge) < 1);
   });
   std::ranges::sort(edges);
-  const auto repeats = std::ranges::unique(edges, {}, [&](double edge) {
-    return std::floor(kSteps * axis.Position(edge));
-  });
-  edges.erase(repeats.begin(), repeats.end());
+  const auto in_one_step = [&](double a, double b) {
+    return std::floor(kSteps * axis.Position(a)) ==
+           std::floor(kSteps * axis.Position(b));
+  };
+  edges.erase(std::unique(edges.begin(), edges.end(), in_one_step),
+              edges.end());
   return edges;
 }
 
@@ -133,8 +135,12 @@ std::string HistogramCard(const PageInput& input, const Direction& direction) {
     lowest = std::min(lowest, Height(stack));
     highest = std::max(highest, Height(stack));
   }
+  const bool is_signed = std::ranges::any_of(
+      rows, [](const DrawnRow& row) { return row.weight < 0; });
   Plot plot({axis, direction.title},
-            {Axis::Linear(lowest, 1.12 * highest), "Share of the weight (%)"},
+            {Axis::Linear(lowest, 1.12 * highest),
+             is_signed ? "Net weight (% of all absolute weight)"
+                       : "Share of the weight (%)"},
             380);
 
   const std::vector<double> edges = VisibleEdges(input, axis);

@@ -48,8 +48,8 @@ class ReportWriter {
              KindSentence(source, truth_ ? "scores given as true" : "scores"));
     if (OnFittedRows()) {
       text +=
-          " Bins flatter the rows that they were fitted to: for a figure "
-          "that holds on new rows, evaluate them on others.";
+          " Bins flatter the rows that they were fitted to; --holdout gives "
+          "a figure and an interval that hold for new rows.";
     }
     const char* field = leading ? EstimateField(leading.report) : "retention";
     return Headline(
