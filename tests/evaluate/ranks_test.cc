@@ -1,97 +1,119 @@
+// Reports on a table that is spread over ranks equal those of one process.
+
 #include <gtest/gtest.h>
 
-#include <barrier>
-#include <cstring>
-#include <thread>
+#include <nlohmann/json.hpp>
 
 #include "classified.h"
+#include "support/thread_ranks.h"
 
 namespace scorequant::test {
 namespace {
 
-constexpr int kRankCount = 3;
+constexpr int64_t kSpreadRows = 1000;
 
-// Threads stand for ranks. The middle one has no rows.
-struct Meeting {
-  std::barrier<> barrier{kRankCount};
-  std::array<const void*, kRankCount> sent{};
-};
-struct Member {
-  Meeting* meeting;
-  int rank;
-};
+// One rank's events. The scores and classes of `table` are estimated.
+struct Shard {
+  Shard(const Classified& events, ThreadRank& own)
+      : options(own.Options()
+                    .SetDoubles("fractions", events.fractions)
+                    .SetInts("classes", own.Own(events.classes))),
+        table(MakeTable(own.Own(events.estimated), options)),
+        truth(MakeTable(own.Own(events.exact), options)),
+        labels(own.Own(events.labels)),
+        other_labels(own.Own(BySigns(events.exact, 2))),
+        rows(std::ssize(labels)) {}
 
-int32_t GatherAmongThreads(const void* send, void* receive, int64_t bytes,
-                           void* user_data) {
-  const auto [meeting, rank] = *static_cast<Member*>(user_data);
-  meeting->sent[rank] = send;
-  meeting->barrier.arrive_and_wait();
-  for (int from = 0; from < kRankCount; ++from) {
-    std::memcpy(static_cast<char*>(receive) + from * bytes, meeting->sent[from],
-                bytes);
-  }
-  meeting->barrier.arrive_and_wait();
-  return 0;
-}
-
-struct Outcome {
-  api::Report evaluation;
-  int64_t held_out_rows = 0;
+  api::Options options;
+  api::Table table;
+  api::Table truth;
+  Bins labels;
+  Bins other_labels;
+  int64_t rows;
 };
 
-Outcome EvaluateRows(const Classified& events, int64_t begin, int64_t end,
-                     api::Options options) {
-  options.SetDoubles("fractions", events.fractions)
-      .SetInts("classes",
-               {events.classes.begin() + begin, events.classes.begin() + end});
-  const auto table_of = [&](const Sample& sample) {
-    return api::Make<api::Table>(
-        sq_table_create, sample.scores.data() + 2 * begin, end - begin, 2, 2, 1,
-        sample.weights.data() + begin, options);
+// Compares every field of make(shard), wherever the rank without rows stands.
+template <typename Make>
+void ExpectReportOfOneProcess(const Make& make) {
+  const Classified events(kSpreadRows, 1);
+  const auto fields_on = [&](const Bounds& bounds) {
+    const api::Report report = ReportOnRanks(
+        bounds, [&](ThreadRank& own) { return make(Shard(events, own)); });
+    return nlohmann::json::parse(report.Json()).flatten();
   };
-  const api::Table table = table_of(events.estimated);
-  const api::Table truth = table_of(events.exact);
-  const api::Table held_out = SplitOf(table, 0.3).held_out;
-  return {api::Make<api::Report>(sq_labels_evaluate, table,
-                                 events.labels.data() + begin, end - begin, 4,
-                                 truth, 0.95, options),
-          api::Make<api::Report>(sq_table_report, held_out, nullptr)
-              .Int("local_rows")};
+  const nlohmann::json expected = fields_on({0, kSpreadRows});
+  for (int empty_rank = 0; empty_rank < 3; ++empty_rank) {
+    const auto spread = fields_on(UnevenBounds(kSpreadRows, empty_rank));
+    ASSERT_EQ(spread.size(), expected.size());
+    for (const auto& field : expected.items()) {
+      const nlohmann::json& found = spread.at(field.key());
+      if (field.value().is_number_float()) {
+        const double value = field.value();
+        EXPECT_NEAR(found.get<double>(), value, 1e-9 * (1 + std::abs(value)))
+            << field.key();
+      } else if (field.key() != "/pyhf_workspace") {  // Numbers as text.
+        EXPECT_EQ(found, field.value()) << field.key();
+      }
+    }
+  }
 }
 
-TEST(Ranks, EvaluateAndSplitAsOneProcessDoes) {
-  const Classified events(1000, 1);
-  const std::array<int64_t, kRankCount + 1> bounds = {0, 105, 105, 1000};
-  std::array<Outcome, kRankCount> outcomes;
-  Meeting meeting;
-  std::vector<std::jthread> threads;
-  threads.reserve(kRankCount);
-  for (int rank = 0; rank < kRankCount; ++rank) {
-    threads.emplace_back([&, rank] {
-      Member member{&meeting, rank};
-      const api::Options options;
-      api::Check(sq_options_set_ranks, options, rank, kRankCount,
-                 GatherAmongThreads, &member);
-      outcomes[rank] =
-          EvaluateRows(events, bounds[rank], bounds[rank + 1], options);
-    });
-  }
-  threads.clear();
+TEST(Ranks, Evaluation) {
+  ExpectReportOfOneProcess([](const Shard& own) {
+    return api::Make<api::Report>(sq_labels_evaluate, own.table,
+                                  own.labels.data(), own.rows, 4, own.truth,
+                                  0.95, own.options);
+  });
+}
 
-  const api::Report expected =
-      EvaluateRows(events, 0, 1000, api::Options()).evaluation;
-  int64_t held_out_rows = 0;
-  for (const Outcome& outcome : outcomes) {
-    EXPECT_EQ(outcome.evaluation.Json(), outcomes[0].evaluation.Json());
-    held_out_rows += outcome.held_out_rows;
-  }
-  EXPECT_EQ(held_out_rows, 300);
-  for (const char* name : {"interval.jackknife_lower", "gap.jackknife_upper",
-                           "class_information.ratio.jackknife_lower"}) {
-    EXPECT_NEAR(outcomes[0].evaluation.Double(name), expected.Double(name),
-                1e-12)
-        << name;
-  }
+TEST(Ranks, Comparison) {
+  ExpectReportOfOneProcess([](const Shard& own) {
+    return api::Make<api::Report>(sq_labels_compare, own.table,
+                                  own.labels.data(), own.other_labels.data(),
+                                  own.rows, 4, 4, 0.95, own.options);
+  });
+}
+
+TEST(Ranks, Templates) {
+  ExpectReportOfOneProcess([](const Shard& own) {
+    return api::Make<api::Report>(sq_templates_report, own.table,
+                                  own.labels.data(), own.rows, 4, own.options);
+  });
+}
+
+TEST(Ranks, CertificateOfLabels) {
+  ExpectReportOfOneProcess([](const Shard& own) {
+    return api::Make<api::Report>(sq_certify_labels, own.table,
+                                  own.labels.data(), own.rows, 4, own.options);
+  });
+}
+
+TEST(Ranks, Accumulator) {
+  ExpectReportOfOneProcess([](const Shard& own) {
+    const auto sums = api::Make<api::Accumulator>(sq_accumulator_create, 4,
+                                                  nullptr, own.options);
+    const auto add = [&] {
+      for (const Bins& labels : {own.labels, own.other_labels}) {
+        api::Check(sq_accumulator_add, sums, own.table, labels.data(), own.rows,
+                   own.truth);
+      }
+    };
+    add();
+    api::Check(sq_accumulator_rewind, sums);
+    add();
+    return api::Make<api::Report>(sq_accumulator_evaluate, sums, 0.95);
+  });
+}
+
+TEST(Ranks, SplitHoldsOutTheFractionOfAllRows) {
+  const Classified events(kSpreadRows, 1);
+  const std::vector<int64_t> held_out =
+      OnRanks(UnevenBounds(kSpreadRows), [&](ThreadRank& own) {
+        const Sides sides = SplitOf(Shard(events, own).table, 0.3);
+        return api::Make<api::Report>(sq_table_report, sides.held_out, nullptr)
+            .Int("local_rows");
+      });
+  EXPECT_EQ(held_out[0] + held_out[1] + held_out[2], 300);
 }
 
 }  // namespace

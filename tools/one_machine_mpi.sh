@@ -1,0 +1,11 @@
+# shellcheck shell=bash
+# Sourced before mpirun: keeps Open MPI to shared memory and the loopback
+# interface, and lets it run in a container, as root and on too few cores.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_plm=isolated
+export OMPI_MCA_oob_tcp_if_include=lo
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+export OMPI_MCA_btl_vader_single_copy_mechanism=none
+export OMPI_MCA_rmaps_base_oversubscribe=1
+export OMPI_MCA_hwloc_base_binding_policy=none
+export OMPI_MCA_mpi_yield_when_idle=1
