@@ -103,7 +103,7 @@ int32_t sq_options_create(sq_options** out, sq_error* error) {
 int32_t sq_options_copy(const sq_options* options, sq_options** out,
                         sq_error* error) {
   return capi::Create(out, error, {}, [&](capi::Call&) {
-    return capi::Require(options, "options");
+    return options != nullptr ? *options : sq_options();
   });
 }
 

@@ -109,6 +109,7 @@ void MakeCanonical(const WhitenedTable& binned, std::vector<int32_t>& labels) {
 
 Optimum FindOptimum(Context& context, const Table& table,
                     const FitRequest& request, int64_t max_nodes) {
+  CheckBinCount(request.n_bins);
   RequireLocalPositiveRows(context, table, "branch and bound");
   if (request.floors.any()) {
     Fail(Status::kRefused,

@@ -164,6 +164,10 @@ int ScoreCount(const Transform& transform) {
   return transform.n_inputs - (transform.fractions.empty() ? 0 : 1);
 }
 
+std::string_view ClassOfInput(std::string_view input_name) {
+  return input_name.substr(input_name.starts_with("p_") ? 2 : 0);
+}
+
 std::vector<std::string> ScoreNames(const Transform& transform) {
   const bool central = transform.input == TransformInput::kCentral;
   std::vector<std::string> named;
@@ -172,8 +176,7 @@ std::vector<std::string> ScoreNames(const Transform& transform) {
     const int input = NamingInput(transform, j);
     numbered.push_back(Text("score_", central ? j : input));
     if (transform.input_names.empty()) continue;
-    std::string_view name = transform.input_names[input];
-    if (name.starts_with("p_")) name.remove_prefix(2);
+    std::string_view name = ClassOfInput(transform.input_names[input]);
     if (central && name.ends_with("_plus")) name.remove_suffix(5);
     named.push_back(Text(name.starts_with("score_") ? "" : "score_", name));
   }

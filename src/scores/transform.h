@@ -30,7 +30,10 @@ void CheckTransform(const Transform& transform);
 // The rest take a checked transform.
 int ScoreCount(const Transform& transform);
 
-// "score_" and the name of the class, less a leading "p_", or its position.
+// The class that an input is named for: its name less a leading "p_".
+std::string_view ClassOfInput(std::string_view input_name);
+
+// "score_" and the name of the class, or its position.
 std::vector<std::string> ScoreNames(const Transform& transform);
 
 // Whether the inputs are a classifier's, so that the scores cannot be exact.

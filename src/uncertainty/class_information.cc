@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "numerics/linear_algebra.h"
+#include "scores/transform.h"
 
 namespace scorequant {
 namespace {
@@ -36,7 +37,10 @@ ClassModel::ClassModel(const Transform& transform,
   const std::vector<double>& sizes =
       mixture ? transform.fractions : transform.yields;
   const int count = static_cast<int>(sizes.size());
-  const std::vector<std::string>& inputs = transform.input_names;
+  std::vector<std::string> inputs = transform.input_names;
+  if (!std::ranges::is_permutation(inputs, class_names)) {
+    for (std::string& name : inputs) name = std::string(ClassOfInput(name));
+  }
   const bool by_name =
       !inputs.empty() && std::ranges::is_permutation(inputs, class_names);
   const int dependent = mixture ? transform.dependent_component : count;

@@ -203,26 +203,29 @@ TEST(ClassInformation, TakesTheTablesTransformAndMatchesClassesByName) {
       ClassReportOf(events, api::Options()
                                 .SetDoubles("fractions", events.fractions)
                                 .Set("dependent_component", 0));
-  const auto transform =
-      api::Make<api::Transform>(sq_transform_create, 3,
-                                api::Options()
-                                    .Set("transform_input", "ratios")
-                                    .SetStrings("input_names", {"x", "y", "z"})
-                                    .SetDoubles("fractions", events.fractions)
-                                    .Set("dependent_component", "x"));
   std::vector<int64_t> reversed = events.classes;
   for (int64_t& own : reversed) own = 2 - own;
   const std::vector<double> ratios = GaussianSample(6000, 1, 1).weights;
-  const auto table =
-      api::Make<api::Table>(sq_table_from_transform, transform, ratios.data(),
-                            2000, 3, 3, 1, events.exact.weights.data(),
-                            api::Options()
-                                .SetInts("classes", reversed)
-                                .SetStrings("class_names", {"z", "y", "x"}));
-  EXPECT_THAT(EvaluationOf(table, events.labels)
-                  .Doubles("class_information.sigma_binned"),
-              testing::Pointwise(testing::DoubleNear(1e-12),
-                                 expected.Doubles("sigma_binned")));
+  for (const std::string prefix : {"", "p_"}) {
+    const auto transform = api::Make<api::Transform>(
+        sq_transform_create, 3,
+        api::Options()
+            .Set("transform_input", "ratios")
+            .SetStrings("input_names",
+                        {prefix + "x", prefix + "y", prefix + "z"})
+            .SetDoubles("fractions", events.fractions)
+            .Set("dependent_component", prefix + "x"));
+    const auto table =
+        api::Make<api::Table>(sq_table_from_transform, transform, ratios.data(),
+                              2000, 3, 3, 1, events.exact.weights.data(),
+                              api::Options()
+                                  .SetInts("classes", reversed)
+                                  .SetStrings("class_names", {"z", "y", "x"}));
+    EXPECT_THAT(EvaluationOf(table, events.labels)
+                    .Doubles("class_information.sigma_binned"),
+                testing::Pointwise(testing::DoubleNear(1e-12),
+                                   expected.Doubles("sigma_binned")));
+  }
 }
 
 TEST(ClassInformation, FlagsRowsThatDoNotFollowTheModel) {

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Runs the C++ tests under Clang's sanitizers, in build/asan and build/tsan.
+#
+#   tools/sanitize.sh [asan] [tsan]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+(($# > 0)) || set -- asan tsan
+
+# Builds test_NAME for each NAME after the preset, and runs them.
+run_suites() {
+  local preset=$1
+  shift
+  cmake --preset "$preset" --log-level=WARNING
+  cmake --build "build/$preset" --parallel "$(nproc)" --target "${@/#/test_}"
+  local IFS='|'
+  ctest --test-dir "build/$preset" --parallel "$(nproc)" --output-on-failure \
+    --no-tests=error --tests-regex "^($*)\$"
+}
+
+for preset in "$@"; do
+  case $preset in
+    asan)
+      UBSAN_OPTIONS=print_stacktrace=1 run_suites asan numerics table scores \
+        information uncertainty rule partition certify evaluate capi cli \
+        hardening allocation sharing
+      ;;
+    tsan)
+      # The shared BLAS's own threads are not instrumented.
+      OPENBLAS_NUM_THREADS=1 run_suites tsan numerics sharing
+      ;;
+    *)
+      echo "usage: tools/sanitize.sh [asan] [tsan]" >&2
+      exit 2
+      ;;
+  esac
+done
