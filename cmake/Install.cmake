@@ -29,3 +29,18 @@ install(FILES include/scorequant.h TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/scorequant.pc
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES LICENSE TYPE DOC)
+
+# Julia and R install their packages from source, so no checkout is needed.
+set(share_dir ${CMAKE_INSTALL_DATADIR}/scorequant)
+install(DIRECTORY capi/julia capi/r tools/examples DESTINATION ${share_dir}
+        USE_SOURCE_PERMISSIONS
+        REGEX "/(Manifest\\.toml|Makevars|\\.gitignore)$|\\.s?o$" EXCLUDE)
+install(FILES tests/data/mixture_events.csv DESTINATION ${share_dir}/examples
+        RENAME events.csv)
+
+# The notices of the libraries whose code is compiled in, as Debian keeps them.
+foreach(package libopenblas-pthread-dev liblapacke-dev libspdlog-dev libfmt-dev
+                libhwy-dev nlohmann-json3-dev libcli11-dev)
+  install(FILES /usr/share/doc/${package}/copyright TYPE DOC
+          RENAME ${package}.copyright OPTIONAL)
+endforeach()
