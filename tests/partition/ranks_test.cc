@@ -6,7 +6,6 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
-#include <ranges>
 
 #include "support/fitted.h"
 #include "support/intervals.h"
@@ -170,14 +169,14 @@ TEST_P(SpreadFit, InitialLabelsThatLeaveABinEmpty) {
 
 TEST_P(SpreadFit, StableInitialLabelsAreKept) {
   const Bins labels = Fit().labels;
-  const std::vector<Bins> again = OnRanks(bounds_, [&](ThreadRank& own) {
+  OnRanks(bounds_, [&](ThreadRank& own) {
     const Bins start = own.Own(labels);
-    const Fitted fit(
+    const Fitted again(
         own.Own(sample_), kSharedBins,
         own.Options().SetInts("initial_labels", {start.begin(), start.end()}));
-    return fit.labels;
+    EXPECT_TRUE(again.labels == start);
+    return 0;
   });
-  EXPECT_TRUE(std::ranges::equal(again | std::views::join, labels));
 }
 
 TEST_P(SpreadFit, FloorsCountTheRowsOfAllRanks) {
