@@ -131,8 +131,7 @@ MoveSurvey ScanAllRows(Context& context, const MoveScanner& scanner,
   for (const MoveSurvey& chunk : chunks) own.Merge(chunk);
 
   Ranks& ranks = context.ranks();
-  const std::vector<int64_t> rows = ranks.GatherOne(labels.size());
-  own.best_row += std::reduce(rows.begin(), rows.begin() + ranks.rank());
+  own.best_row += ranks.TotalBefore(labels.size());
   MoveSurvey all;
   for (const MoveSurvey& rank : ranks.GatherOne(own)) all.Merge(rank);
   return all;

@@ -5,9 +5,14 @@
 #define lapack_complex_float float
 #define lapack_complex_double double
 #include <lapacke.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <mutex>
+#include <new>
 
 #include "numerics/error.h"
 
@@ -29,16 +34,36 @@ void MirrorLower(Matrix& a) {
   }
 }
 
+// OpenBLAS maps a buffer of 128 MiB for each thread that is inside it at once,
+// and keeps them. Where there is no room it retries for ever, so look first.
+// Returns whether the process's memory is capped.
+bool StartBlas() {
+  constexpr size_t kRoom = size_t{129} << 20;
+  void* room = mmap(nullptr, kRoom, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) throw std::bad_alloc();
+  munmap(room, kRoom);
+#ifdef SCOREQUANT_STATIC_BLAS
+  openblas_set_num_threads(1);
+#endif
+  double one = 1;
+  LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, kOurLower, 1, &one, 1);
+  return std::ranges::any_of(std::array{RLIMIT_AS, RLIMIT_DATA}, [](auto kind) {
+    rlimit limit{};
+    return getrlimit(kind, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  });
+}
+
+// Held around each call. Under a cap, threads take turns with the one buffer.
+std::unique_lock<std::mutex> EnterBlas() {
+  static const bool capped = StartBlas();
+  static std::mutex turn;
+  return capped ? std::unique_lock(turn) : std::unique_lock<std::mutex>();
+}
+
 }  // namespace
 
-void PrepareBlas() {
-  [[maybe_unused]] static const bool prepared = [] {
-#ifdef SCOREQUANT_STATIC_BLAS
-    openblas_set_num_threads(1);
-#endif
-    return Cholesky(Matrix::Identity(2)).has_value();
-  }();
-}
+void PrepareBlas() { EnterBlas(); }
 
 std::string BlasDescription() {
 #ifdef SCOREQUANT_STATIC_BLAS
@@ -62,6 +87,7 @@ Matrix Product(const Matrix& a, const Matrix& b) {
   }
   Matrix product(a.rows(), b.columns());
   if (a.empty() || b.empty()) return product;
+  const auto turn = EnterBlas();
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, a.rows(), b.columns(),
               a.columns(), 1, a.values().data(), a.columns(), b.values().data(),
               b.columns(), 0, product.values().data(), b.columns());
@@ -102,6 +128,7 @@ Matrix Block(const Matrix& a, int first_row, int first_column, int rows,
 void AddCrossProducts(const double* a, const double* b, int count, int columns,
                       std::span<double> sums) {
   if (count == 0 || columns == 0) return;
+  const auto turn = EnterBlas();
   cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, columns, columns, count,
               1, a, columns, b, columns, 1, sums.data(), columns);
 }
@@ -126,6 +153,7 @@ Eigensystem SymmetricEigen(const Matrix& a) {
   Eigensystem system{std::vector<double>(size), a};
   if (size == 0) return system;
   std::vector<double> work(static_cast<size_t>(size) * 66);
+  const auto turn = EnterBlas();
   if (LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', kOurLower, size,
                          system.vectors.values().data(), size,
                          system.values.data(), work.data(),
@@ -139,6 +167,7 @@ Eigensystem SymmetricEigen(const Matrix& a) {
 std::optional<Matrix> Cholesky(const Matrix& a) {
   Matrix lower = a;
   if (a.empty()) return lower;
+  const auto turn = EnterBlas();
   if (!AllFinite(a.values()) ||
       LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, kOurLower, a.rows(),
                           lower.values().data(), a.rows()) != 0) {
@@ -152,6 +181,7 @@ std::optional<Matrix> Cholesky(const Matrix& a) {
 
 Matrix InverseOfLower(const Matrix& lower) {
   Matrix inverse = lower;
+  const auto turn = EnterBlas();
   if (!lower.empty() &&
       LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, kOurLower, 'N', lower.rows(),
                           inverse.values().data(), lower.rows()) != 0) {

@@ -108,6 +108,11 @@ int64_t Ranks::Total(int64_t count) {
   return std::accumulate(counts.begin(), counts.end(), int64_t{0});
 }
 
+int64_t Ranks::TotalBefore(int64_t count) {
+  const std::vector<int64_t> counts = GatherOne(count);
+  return std::accumulate(counts.begin(), counts.begin() + rank_, int64_t{0});
+}
+
 void Ranks::RequireSame(uint64_t fingerprint, std::string_view what) {
   if (!distributed()) return;
   for (const uint64_t other : GatherOne(fingerprint)) {

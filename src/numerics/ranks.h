@@ -62,6 +62,7 @@ class Ranks {
   void Sum(std::span<double> values);
   void Max(std::span<double> values);
   int64_t Total(int64_t count);
+  int64_t TotalBefore(int64_t count);  // Over the lower ranks.
 
   // Fails on every rank unless all of them give the same fingerprint.
   void RequireSame(uint64_t fingerprint, std::string_view what);

@@ -77,7 +77,9 @@ Cloud MakeCloud(Context& context, const WorkRows& rows, const Frame& frame) {
 
 Cloud SampleCloud(Context& context, const Cloud& cloud, const Frame& frame,
                   int64_t total_rows, int64_t wanted, uint64_t seed) {
-  const uint64_t stream = Hash(seed, context.ranks().rank());
+  // Rows are numbered across the ranks, which thus draw what one process would.
+  const int64_t first = context.ranks().TotalBefore(cloud.size());
+  const uint64_t stream = Hash(seed, 0);
   const std::vector<float> origin(cloud.rank());
   const auto write_chances = [&](const Cloud& rows, RowRange range,
                                  float* chances) {
@@ -93,9 +95,8 @@ Cloud SampleCloud(Context& context, const Cloud& cloud, const Frame& frame,
   context.ForEachChunk(cloud.size(), [&](RowRange range, int) {
     write_chances(cloud, range, keys.data());
     for (int64_t i = range.begin; i < range.end; ++i) {
-      keys[i] = cloud.weight(i) == 0
-                    ? 1
-                    : static_cast<float>(ToUniform(Hash(stream, i))) - keys[i];
+      const auto draw = static_cast<float>(ToUniform(Hash(stream, first + i)));
+      keys[i] = cloud.weight(i) == 0 ? 1 : draw - keys[i];
     }
   });
   Selection selection;

@@ -68,7 +68,8 @@ FlooredLayout StepWithFloors(Context& context, const WorkRows& rows,
 WorkRows SampleRows(Context& context, const WorkRows& rows, const Frame& frame,
                     int64_t total_rows, int64_t wanted, uint64_t seed) {
   constexpr int64_t kBlock = BlockMapper::kBlockRows;
-  const uint64_t stream = Hash(seed, context.ranks().rank());
+  const int64_t first = context.ranks().TotalBefore(rows.size());
+  const uint64_t stream = Hash(seed, 0);
   std::vector<double> scores;
   std::vector<WorkRows::Load> loads;
   BlockMapper mapper(frame.anchor, frame.map);
@@ -84,7 +85,7 @@ WorkRows SampleRows(Context& context, const WorkRows& rows, const Frame& frame,
               : wanted * SampleShare(rows.weight(i) * frame.weight_factor,
                                      norms[i - begin], frame.spread,
                                      total_rows);
-      if (ToUniform(Hash(stream, i)) >= chance) continue;
+      if (ToUniform(Hash(stream, first + i)) >= chance) continue;
       const double copies = 1 / std::min(1.0, chance);
       const Occupancy one = rows.occupancy(i);
       scores.insert(scores.end(), rows.row(i).begin(), rows.row(i).end());
