@@ -36,7 +36,7 @@ include(cmake/Install.cmake)
 add_library(scorequant_api INTERFACE)
 target_include_directories(scorequant_api INTERFACE tools/common include)
 
-if(SCOREQUANT_MPI AND EXISTS ${PROJECT_SOURCE_DIR}/capi/mpi/CMakeLists.txt)
+if(SCOREQUANT_MPI)
   # A package of its own, so that the main one needs no MPI.
   block()
     set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME mpi)
