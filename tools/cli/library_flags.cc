@@ -12,17 +12,6 @@
 namespace scorequant::cli {
 namespace {
 
-// Also as 1e6.
-int64_t ParseWhole(const LibraryFlag& flag) {
-  if (const auto whole = ParsePlain<int64_t>(flag.text)) return *whole;
-  const double value = ParseNumber(flag.text).value_or(0.5);
-  if (!(std::abs(value) <= 0x1p53) || value != std::floor(value)) {
-    FailUsage(FlagOf(flag.name), " takes a whole number, not ",
-              Quoted(flag.text));
-  }
-  return static_cast<int64_t>(value);
-}
-
 // Names come before numbers, since a class may be called "1".
 void SetSelection(const LibraryFlag& flag, const Names& names,
                   api::Options& options) {
@@ -98,6 +87,16 @@ std::optional<std::vector<double>> ParseNumbers(std::string_view text) {
     numbers.push_back(*number);
   }
   return numbers;
+}
+
+int64_t ParseWhole(const LibraryFlag& flag) {
+  if (const auto whole = ParsePlain<int64_t>(flag.text)) return *whole;
+  const double value = ParseNumber(flag.text).value_or(0.5);
+  if (!(std::abs(value) <= 0x1p53) || value != std::floor(value)) {
+    FailUsage(FlagOf(flag.name), " takes a whole number, not ",
+              Quoted(flag.text));
+  }
+  return static_cast<int64_t>(value);
 }
 
 int32_t ParseBinCount(std::string_view text) {

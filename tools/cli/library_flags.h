@@ -26,6 +26,9 @@ Names ParseList(std::string_view text);
 // Nothing unless every item is a number.
 std::optional<std::vector<double>> ParseNumbers(std::string_view text);
 
+// Also as 1e6.
+int64_t ParseWhole(const LibraryFlag& flag);
+
 int32_t ParseBinCount(std::string_view text);
 
 // The names that options may select from.

@@ -58,7 +58,7 @@ double RelativeScoreError(const api::Table& estimated,
 uint64_t DemoSeed(const Arguments& given) {
   const auto flag =
       std::ranges::find(given.library, "seed", &LibraryFlag::name);
-  return flag == given.library.end() ? 0 : std::hash<std::string>()(flag->text);
+  return flag == given.library.end() ? 0 : ParseWhole(*flag);
 }
 
 class Demo {
