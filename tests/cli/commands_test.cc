@@ -352,6 +352,14 @@ TEST_F(JudgeTest, PagesDoNotGrowWithTheRows) {
   EXPECT_LT(Read("large.html").size(), Read("small.html").size() * 11 / 10);
 }
 
+TEST_F(JudgeTest, PagesNumberColumnsWithoutNames) {
+  Write("t", "1.5 0\n-1 1\n0 -1.5\n2 2\n");
+  Done("fit t --bins 3 --labels l.csv --html fit.html");
+  Done("report t --labels l.csv --html report.html");
+  EXPECT_THAT(Read("fit.html"), HasSubstr("score 1"));
+  EXPECT_THAT(Read("report.html"), HasSubstr("score 1"));
+}
+
 TEST_F(JudgeTest, DemoShowsTheProtocol) {
   const std::string demo = Done("demo").out;
   EXPECT_THAT(demo, ContainsRegex("Fitted bins +0.9[345].*95% interval"));

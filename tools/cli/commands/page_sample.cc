@@ -30,6 +30,9 @@ void PageSample::Add(std::span<const double> scores,
 }
 
 void PageSample::Fill(const Ranks& ranks, PageInput& page) const {
+  for (size_t j = page.column_names.size(); j < columns_; ++j) {
+    page.column_names.push_back(Text("score ", j));
+  }
   for (const std::vector<double>& part : ranks.GatherValues<double>(kept_)) {
     for (size_t at = 0; at < part.size(); at += columns_ + 2) {
       const double* row = &part[at];

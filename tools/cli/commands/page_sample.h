@@ -22,7 +22,7 @@ class PageSample {
   void Add(std::span<const double> scores, std::span<const double> weights,
            std::span<const int32_t> labels);
 
-  // Gives the page the samples of all ranks.
+  // Gives the page the samples of all ranks, and names for unnamed columns.
   void Fill(const Ranks& ranks, PageInput& page) const;
 
  private:
