@@ -1,6 +1,7 @@
 #include "information/information.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -32,21 +33,6 @@ std::vector<double> Sigmas(const Matrix& directions,
   return sigmas;
 }
 
-// Converts to raw units. An entry that does not fit is given no value.
-Matrix RawMatrix(const Matrix& scaled, const Scaling& scaling,
-                 bool& out_of_range) {
-  Matrix raw = scaling.RawInformation(scaled);
-  for (int i = 0; i < raw.rows(); ++i) {
-    for (int j = 0; j < raw.rows(); ++j) {
-      if (scaled(i, j) != 0 && !std::isnormal(raw(i, j))) {
-        raw(i, j) = kNoValue;
-        out_of_range = true;
-      }
-    }
-  }
-  return raw;
-}
-
 void DescribeBins(const BinSums& sums, Information& information) {
   information.bin_counts = sums.counts;
   information.bin_means = sums.Means();
@@ -62,11 +48,15 @@ void DescribeBins(const BinSums& sums, Information& information) {
 
 void DescribeMatrices(const BinSums& sums, const WhitenedBins& bins,
                       Information& information) {
-  bool out_of_range = !AllFinite(information.bin_weights);
-  information.unbinned = RawMatrix(bins.unbinned, sums.scaling, out_of_range);
-  information.binned = RawMatrix(bins.binned, sums.scaling, out_of_range);
-  information.loss = RawMatrix(bins.scatter, sums.scaling, out_of_range);
-  if (out_of_range) {
+  information.unbinned = sums.scaling.RawInformation(bins.unbinned);
+  information.binned = sums.scaling.RawInformation(bins.binned);
+  information.loss = sums.scaling.RawInformation(bins.scatter);
+  const Profile profile = information.profile.value_or(Profile());
+  const std::array<std::span<const double>, 6> raw = {
+      information.bin_weights,         information.unbinned.values(),
+      information.binned.values(),     information.loss.values(),
+      profile.schur_unbinned.values(), profile.schur_binned.values()};
+  if (!std::ranges::all_of(raw, AllFinite)) {
     information.warnings.push_back(
         {"range",
          "some raw sums are outside the range of a double and have no value; "
@@ -176,11 +166,11 @@ Information ComputeInformation(const BinSums& sums, const Criterion& criterion,
 
   WarnOfStructure(sums, bins, needed, model, information.warnings);
   DescribeBins(sums, information);
-  DescribeMatrices(sums, bins, information);
   if (!criterion.interest.empty()) {
     information.profile = ProfileBins(sums, bins, criterion.interest,
                                       missing_bins > 0, information.warnings);
   }
+  DescribeMatrices(sums, bins, information);
   return information;
 }
 

@@ -44,8 +44,15 @@ Scaling Scaling::Common(const Scaling& a, const Scaling& b) {
   return common;
 }
 
+// An entry that does not fit in a double is given no value.
 Matrix Scaling::RawInformation(const Matrix& scaled) const {
-  return Rescaled(scaled, *this, -1);
+  Matrix raw = Rescaled(scaled, *this, -1);
+  for (int i = 0; i < raw.rows(); ++i) {
+    for (int j = 0; j < raw.columns(); ++j) {
+      if (scaled(i, j) != 0 && !std::isnormal(raw(i, j))) raw(i, j) = kNoValue;
+    }
+  }
+  return raw;
 }
 
 Matrix Scaling::ScaledInformation(const Matrix& raw) const {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <random>
 
@@ -153,7 +154,12 @@ void ExpectPromisesKept(const OddRequest& request, const Fitted& fit) {
   const api::Report information =
       InformationOf(sample, fit.labels, request.n_bins, request.options);
   EXPECT_EQ(fit.report.Ints("bin_counts"), information.Ints("bin_counts"));
-  EXPECT_NEAR(fit.retention(), information.Double("retention"), 1e-6);
+  if (fit.report.Has("retention")) {
+    EXPECT_NEAR(fit.retention(), information.Double("retention"), 1e-6);
+  } else {
+    EXPECT_THAT(fit.report.WarningCodes(),
+                testing::Contains("nuisance_singular"));
+  }
   EXPECT_GE(std::ranges::min(fit.report.Ints("bin_counts")),
             request.min_bin_rows);
 }

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <random>
 
@@ -103,6 +104,17 @@ TEST(Range, UnitsChangeNoFigure) {
                     sigma, 1e-12 * sigma);
       }
     }
+  }
+}
+
+TEST(Range, SchurComplementsThatUnderflowHaveNoValue) {
+  Sample sample =
+      Mapped(GaussianSample(kRangeRows, 2, 1), {{1e-150, 0}, {0, 1}});
+  sample.weights.assign(kRangeRows, 1e-30);
+  const Fitted fit(sample, kRangeBins, OptionsFor({"profiled", {0}}));
+  EXPECT_TRUE(Warns(fit.report, "range"));
+  for (const char* name : {"schur_unbinned", "schur_binned"}) {
+    EXPECT_THAT(fit.report.Matrix(name)[0][0], testing::IsNan());
   }
 }
 

@@ -29,12 +29,12 @@ compile() {
 }
 
 build_rule() {
-  compile "$out/core.o" src/information/criterion.cc src/numerics/*.cc \
-    src/rule/*.cc src/scores/{ratios,transform}.cc \
+  compile "$out/core.o" src/information/{criterion,whitening}.cc \
+    src/numerics/*.cc src/rule/*.cc src/scores/{ratios,transform}.cc \
     src/table/{description,scaling,table}.cc
   compile "$out/target.o" tools/fuzz/rule.cc \
     capi/{arguments,call,nearest_name,option_list,option_values,options}.cc \
-    capi/{json,provenance,report,report_fields,rule,table}.cc
+    capi/{json,provenance,report,report_fields,rule,table,transform}.cc
   clang++ "${flags[@]}" "$out"/{core,target}.o -o "$out/fuzz" \
     -lhwy -llapacke -lopenblas
 }
