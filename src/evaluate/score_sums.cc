@@ -56,12 +56,14 @@ void SurveyBins(const BinSums& bins, Assessment& assessment) {
   if (sparse == 0) return;
   assessment.warnings.push_back(
       {"sparse_bins",
-       Text("nearly empty bins, of under ", kSparseRows,
-            " effective rows: ", sparse, " of ", bins.n_bins(), " (bin ",
-            Index{assessment.thinnest_bin}, " has ",
-            assessment.thinnest_effective_rows,
-            "); the plug-in retention is then too high, and the delta "
-            "method's interval too narrow")});
+       Text(
+           "nearly empty bins, of under ", kSparseRows,
+           " effective rows: ", sparse, " of ", bins.n_bins(), " (bin ",
+           Index{assessment.thinnest_bin}, " has ",
+           assessment.thinnest_effective_rows,
+           "); the plug-in retention is then too high, and the delta method's "
+           "interval too narrow. The jackknife corrects only part of that, and "
+           "fails too when most bins hold a row or two")});
 }
 
 }  // namespace
