@@ -17,12 +17,15 @@ run_suites() {
     --no-tests=error --tests-regex "^($*)\$"
 }
 
+# These repeat on more rows, or more often, the paths that other cases take.
+slow='*Million*:*LargeTable:*LargeGrid*:*EquallyOften:*OnFreshRows:*Exhausted'
+
 for preset in "$@"; do
   case $preset in
     asan)
-      UBSAN_OPTIONS=print_stacktrace=1 run_suites asan numerics table scores \
-        information uncertainty rule partition certify evaluate capi cli \
-        hardening allocation sharing
+      GTEST_FILTER=-$slow UBSAN_OPTIONS=print_stacktrace=1 run_suites asan \
+        numerics table scores information uncertainty rule partition certify \
+        evaluate capi cli hardening allocation sharing
       ;;
     tsan)
       # The shared BLAS's own threads are not instrumented.
