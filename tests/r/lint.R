@@ -1,7 +1,7 @@
 # lintr looks up the package's own functions in the installed copy.
 
 folders <- file.path(
-  Sys.getenv("SCOREQUANT_SOURCE"), c("capi/r", "tests/r", "tools/examples")
+  Sys.getenv("SCOREQUANT_SOURCE"), c("capi/r", "tests", "tools/examples")
 )
 files <- list.files(folders, "[.]R$", recursive = TRUE, full.names = TRUE)
 stopifnot(length(files) > 0, requireNamespace("scorequant"))

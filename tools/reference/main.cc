@@ -78,9 +78,10 @@ void PrintKind(const Kinds& kinds, const ReportKind& kind) {
   std::string shared;
   for (const std::string_view name : kShared) {
     const ReportKind& group = Named(kinds, name);
-    const auto run = std::ranges::search(own, group.fields);
-    if (name == kind.name || run.empty()) continue;
-    own.erase(run.begin(), run.end());
+    const auto run = std::search(own.begin(), own.end(), group.fields.begin(),
+                                 group.fields.end());
+    if (name == kind.name || run == own.end()) continue;
+    own.erase(run, run + std::ssize(group.fields));
     shared += (shared.empty() ? "" : " and ") + Link(group.name);
   }
   if (!shared.empty())
