@@ -10,13 +10,17 @@ target_compile_definitions(scorequant_objects PRIVATE
   SCOREQUANT_VERSION="${PROJECT_VERSION}")
 target_compile_options(scorequant_objects PRIVATE -fno-math-errno)
 
-# A unity build, as for linting, joins the files of each folder.
-set_target_properties(scorequant_objects PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source ${core_sources})
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-endforeach()
+# A unity build, as for linting, joins the target's files of each folder.
+function(scorequant_join_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
+scorequant_join_by_folder(scorequant_objects)
 
 # Highway compiles a kernel file once for each instruction set.
 file(GLOB simd_sources CONFIGURE_DEPENDS src/*/*_simd.cc)

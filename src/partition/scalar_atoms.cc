@@ -124,7 +124,8 @@ SortedAtoms::SortedAtoms(
 
 Moments Moments::Of(Atoms atoms) {
   if (atoms.empty()) return {};
-  const double anchor = std::ranges::max(atoms, {}, &Atom::weight).value;
+  const double anchor =
+      std::ranges::max_element(atoms, {}, &Atom::weight)->value;
   double weight = 0;
   double sum = 0;
   for (const Atom& atom : atoms) {

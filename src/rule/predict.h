@@ -18,7 +18,8 @@ namespace scorequant {
 // One thread's means to apply a rule, a block of rows at a time.
 class RuleScanner {
  public:
-  static constexpr int kBlockRows = 256;
+  // Not a power of two, which would put the columns in the same cache sets.
+  static constexpr int kBlockRows = 96;
 
   explicit RuleScanner(const AffineRule& rule);
 

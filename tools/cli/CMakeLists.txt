@@ -10,10 +10,9 @@ target_link_libraries(scorequant_cli
   PUBLIC scorequant scorequant_api ${SCOREQUANT_CSV}
   PRIVATE CLI11::CLI11)
 
-# Only io/ and data/ touch every row. The rest compiles faster this way.
-set(cold_sources ${cli_sources})
-list(FILTER cold_sources EXCLUDE REGEX "/tools/cli/(io|data)/")
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -O0)
+scorequant_join_by_folder(scorequant_cli)
+# CLI11 takes most of a minute to optimize, and runs once.
+set_source_files_properties(arguments.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(scorequant_command main.cc)
 target_link_libraries(scorequant_command PRIVATE scorequant_cli)
