@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Each gate fails on a deliberate break, and passes without it.
+# shellcheck source=tests/compatibility/gates.sh
+source "$(dirname "$0")/gates.sh"
+
+# refuses REASON GATE...: the gate fails, and says why.
+refuses() {
+  if "${@:2}" >said 2>&1; then fail "$2 passed, but should report '$1'"; fi
+  grep -q -- "$1" said || fail "$2 did not report '$1': $(<said)"
+}
+
+# stub EDIT [FLAG]: a library of empty functions, from the header after sed EDIT.
+stub() {
+  sed -E "$1" "$root/include/scorequant.h" >scorequant.h
+  {
+    echo '#include "scorequant.h"'
+    sed -n '/^SQ_API/ { :more; /;/! { N; b more }; s/;/ {}/p }' scorequant.h
+  } >stub.c
+  cc -shared -fPIC -w "${2:--g}" -Wl,-soname,libscorequant.so.1 stub.c -o stub.so
+}
+
+baseline=$here/frozen/libscorequant.abi
+stub ''
+keeps_abi "$baseline" stub.so
+stub 's/^SQ_API void sq_rule_destroy.*/&\nSQ_API void sq_rule_polish(sq_rule *rule);/'
+keeps_abi "$baseline" stub.so
+exports_of stub.so >exports
+refuses 'not in exports.txt.*sq_rule_polish' matches_list "$here/frozen/exports.txt" exports
+
+narrowed='/sq_table_create\(/ s/int64_t n_rows/int32_t n_rows/'
+stub "$narrowed"
+refuses sq_table_create keeps_abi "$baseline" stub.so
+stub "$narrowed" -g0
+refuses 'no debug information' keeps_abi "$baseline" stub.so
+stub '/sq_table_create\(/ s/const double/const float/'
+refuses sq_table_create keeps_abi "$baseline" stub.so
+stub 's/message\[508\]/message[1020]/'
+refuses sq_error keeps_abi "$baseline" stub.so
+stub '/^typedef.*sq_log_fn/ s/int32_t level/int64_t level/'
+refuses sq_log_fn keeps_abi "$baseline" stub.so
+
+stub '/^SQ_API void sq_rule_destroy/ d'
+refuses sq_rule_destroy keeps_abi "$baseline" stub.so
+exports_of stub.so >exports
+refuses 'gone.*sq_rule_destroy' matches_list "$here/frozen/exports.txt" exports
+
+stub 's/define SQ_REFUSED 6/define SQ_REFUSED 16/'
+constants_of scorequant.h >constants
+refuses 'gone.*SQ_REFUSED 6' matches_list "$here/frozen/constants.txt" constants
+
+current_list reports | grep -v '^interval.lower ' >fields
+refuses 'gone.*interval.lower' matches_list "$here/frozen/reports.txt" fields
+
+# The same field, taken off the list too.
+commit() {
+  git -C history add --all
+  git -C history -c user.name=test -c user.email=test@libscorequant.invalid \
+    -c commit.gpgsign=false commit --quiet --message "$1"
+}
+git init --quiet history
+cp -r "$here/frozen" "$here/stored" history
+commit 'Freeze'
+keeps_history history
+cp fields history/frozen/reports.txt
+stub "$narrowed"
+dump_abi stub.so >history/frozen/libscorequant.abi
+echo >>history/stored/plain.json
+commit 'Break'
+for path in frozen/reports.txt frozen/libscorequant.abi stored/plain.json; do
+  refuses "$path does not keep" keeps_history history
+done

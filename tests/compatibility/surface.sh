@@ -1,0 +1,62 @@
+# shellcheck shell=bash disable=SC2154  # gates.sh sets root and build.
+# The public surface as it is now. list_NAME gives the lines of frozen/NAME.txt.
+
+# The lists that this build can give.
+list_names() {
+  echo exports constants options reports warnings fortran julia r
+  if [[ -e $build/bin/scorequant ]]; then echo commands; fi
+  if [[ -e $build/lib/libscorequant_mpi.so ]]; then echo exports_mpi; fi
+}
+
+current_list() { "list_$1" | sort -u; }
+
+exports_of() { nm --dynamic --defined-only --format=just-symbols "$1" | sort; }
+
+constants_of() { cc -E -dM "$1" | sed -n '/ SQ_API /d; s/^#define SQ_/SQ_/p' | sort; }
+
+list_exports() { exports_of "$build/lib/libscorequant.so"; }
+
+list_exports_mpi() { exports_of "$build/lib/libscorequant_mpi.so"; }
+
+list_constants() { constants_of "$root/include/scorequant.h"; }
+
+list_options() { "$build/bin/scorequant_reference" option-lines; }
+
+list_reports() { "$build/bin/scorequant_reference" report-lines; }
+
+# A warning is written {"code", text}, or passed to a local warn().
+list_warnings() {
+  grep -rliZ warning "$root/src" "$root"/capi/*.cc |
+    xargs -0 grep -ohzP '(\{\s*|\bwarn\([\w.]+,\s*)"\K[a-z_]+(?=",)' | tr '\0' '\n'
+}
+
+list_commands() {
+  local command
+  for command in '' $("$build/bin/scorequant" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]\+\) .*/\1/p'); do
+    "$build/bin/scorequant" ${command:+"$command"} --help | grep -oP '^  \K-\S+' | tr , '\n' |
+      sed "s/^/scorequant ${command:+$command }/"
+  done
+}
+
+# Public names, and the components and procedures of the public types.
+list_fortran() {
+  sed -s 's/!.*//' "$root"/capi/{fortran,mpi}/*.f90 | awk '
+    function each(prefix, pattern,    names, i) {
+      sub(/.*:: */, ""); sub(/=>.*/, ""); gsub(/\([:, ]*\)| /, "")
+      for (i = split($0, names, ","); i > 0; --i) if (names[i] ~ pattern) print prefix names[i]
+    }
+    /^ *end type/ { type = "" }
+    /^ *public ::/ { each("", "^sq_") }
+    type && /::/ && !/private/ { each(type "%", ".") }
+    /^ *type(,.*)? :: sq_/ { type = $NF }'
+}
+
+list_julia() {
+  sed -n 's/^export //p' "$root/capi/julia/src/ScoreQuant.jl" | tr -s ', ' '\n'
+}
+
+# R matches arguments by name or by position, so both are listed.
+list_r() {
+  grep -E '^(export|S3method)' "$root/capi/r/NAMESPACE"
+  Rscript --vanilla "$here/r_functions.R" "$root"/capi/r/R/*.R
+}
