@@ -35,7 +35,13 @@ class ChunkScanner {
   // `map` and `means` are in coordinates where the metric is Euclidean.
   void Scan(RowRange chunk, const Matrix& map, const Matrix& means,
             MoveScan& found) {
-    const AffineRule bounds = BoundRule(chunk, means);
+    Buffer<double> weights(chunk.size());
+    for (int64_t i = chunk.begin; i < chunk.end; ++i) {
+      weights[i - chunk.begin] =
+          rows_.weight(i, request_.weighting) * frame_.weight_factor;
+    }
+    const AffineRule bounds = BoundRule(
+        std::max(0.0, *std::ranges::max_element(weights.span())), means);
     BlockMapper mapper(frame_.anchor, map);
     std::array<int32_t, kScanBlock> nearest{};
     std::array<double, kScanBlock> least{};
@@ -49,7 +55,7 @@ class ChunkScanner {
                     least.data(), margins.data(),
                     Ahead(rows_.scores(), block.end));
       for (int k = 0; k < block.size(); ++k) {
-        const double w = Weight(begin + k);
+        const double w = weights[begin - chunk.begin + k];
         const int bin = labels_[begin + k];
         if (w == 0 || !state_.CanLeave(bin, w)) continue;
         if (w > 0 && nearest[k] == bin) {
@@ -66,17 +72,9 @@ class ChunkScanner {
   }
 
  private:
-  double Weight(int64_t i) const {
-    return rows_.weight(i, request_.weighting) * frame_.weight_factor;
-  }
-
   // beta / w is at least share_b = W_b / (W_b + the chunk's heaviest w), and
   // share_b |z - mean_b|^2 is affine in (z, |z|^2), so it is a rule.
-  AffineRule BoundRule(RowRange chunk, const Matrix& means) {
-    double heaviest = 0;
-    for (int64_t i = chunk.begin; i < chunk.end; ++i) {
-      heaviest = std::max(heaviest, Weight(i));
-    }
+  AffineRule BoundRule(double heaviest, const Matrix& means) {
     const int rank = means.columns();
     AffineRule rule{{}, Matrix(means.rows(), rank + 1), {}};
     for (int b = 0; b < means.rows(); ++b) {

@@ -31,8 +31,13 @@ constexpr double kManyRestartsBudget = 4e6;
 constexpr double kFewRestartsBudget = 5e7;
 constexpr double kSwapBudget = 1.2e9;
 
+// Starts whose losses are within this share of each other show that there is no
+// bad basin to escape. More work on a sample would then only fit its noise.
+constexpr double kAlikeSpread = 5e-3;
+constexpr size_t kLeastAlikeStarts = 3;
+
 // Annealing costs as much as five starts. It pays where bins are many and have
-// many arrangements that are nearly as good.
+// many arrangements that are nearly as good, and not on a sample.
 constexpr int kLeastAnnealedBins = 16;
 constexpr double kLargestAnnealedWork = 2e7;
 
@@ -190,15 +195,24 @@ std::vector<Layout> Search::FindLayouts(const Objective& objective) {
   });
   SortBestFirst(layouts);
   if (layouts.empty()) return layouts;
-  if (request_.n_bins >= kLeastAnnealedBins && work <= kLargestAnnealedWork) {
+  const bool whole_table = levels_.size() == 1;
+  const bool alike = layouts.size() >= kLeastAlikeStarts &&
+                     layouts.front().value - layouts.back().value <
+                         kAlikeSpread * std::abs(layouts.front().value);
+  if (whole_table && request_.n_bins >= kLeastAnnealedBins &&
+      work <= kLargestAnnealedWork) {
     Layout annealed = layouts.front();
     Anneal(alone.monitor(), start_cloud(), frame_, objective, annealed);
     Refine(alone, start_cloud(), objective, kStartSteps, annealed);
     layouts.push_back(std::move(annealed));
     SortBestFirst(layouts);
   }
-  Swap(alone, objective, layouts.front());
-  SortBestFirst(layouts);
+  if (alike && !whole_table && !request_.swaps) {
+    layouts.resize(1);
+  } else {
+    Swap(alone, objective, layouts.front());
+    SortBestFirst(layouts);
+  }
 
   // A sample flatters the layouts that were fitted to it, so each larger one
   // judges them afresh.
