@@ -16,8 +16,8 @@ constexpr int kScanBlock = BlockMapper::kBlockRows;
 // precision, relative to the squared norms in it.
 constexpr double kExpansionError = 1e-10;
 
-// The candidates of one scan, over all ranks. The rest wait for the next.
-constexpr int64_t kCandidateBudget = 1 << 18;
+// For the candidates of one scan, over all ranks. The rest wait for the next.
+constexpr int64_t kCandidateBytes = int64_t{8} << 20;
 
 class ChunkScanner {
  public:
@@ -157,9 +157,10 @@ MoveScan ScanMoves(Context& context, const WorkRows& rows, const Frame& frame,
   const Matrix map = Product(root, frame.map);
   const Matrix means = Product(state.means(), Transpose(root));
   std::vector<MoveScan> chunks(ChunkCount(rows.size()));
+  const int64_t budget =
+      kCandidateBytes / (sizeof(Candidate) + frame.rank() * sizeof(double));
   const int64_t quota = std::max<int64_t>(
-      8,
-      kCandidateBudget / std::max<int64_t>(1, ranks.Total(std::ssize(chunks))));
+      8, budget / std::max<int64_t>(1, ranks.Total(std::ssize(chunks))));
   context.ForEachChunk(rows.size(), [&](RowRange range, int) {
     MoveScan found;
     ChunkScanner(rows, frame, labels, state, request)

@@ -13,7 +13,9 @@ class DistinctRows {
  public:
   DistinctRows(size_t columns, int64_t capacity)
       : columns_(columns),
-        slots_(std::bit_ceil<uint64_t>(2 * capacity + 1), -1) {}
+        slots_(std::bit_ceil<uint64_t>(2 * capacity + 1), -1) {
+    scores_.reserve(columns * capacity);
+  }
 
   int32_t NumberOf(std::span<const double> row) {
     for (uint64_t probe = HashRow(row);; ++probe) {

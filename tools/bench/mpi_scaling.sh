@@ -1,7 +1,7 @@
 #!/bin/bash
 # usage: tools/bench/mpi_scaling.sh [BUILD_DIR [SEEDS]]
 # Fits on 1 and on 2 ranks of this machine, and prints the ratio of the summed
-# times. The two draw different start samples, so one seed alone says little.
+# times. The two may take different paths, so one seed alone says little.
 set -euo pipefail
 
 program=${1:-build/test}/bin/bench_mpi_scaling
