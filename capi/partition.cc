@@ -57,7 +57,8 @@ void AddFitFields(const Fit& fit, sq_report& report) {
   const auto edges = fit.rule ? EdgesOf(fit.rule->affine) : std::nullopt;
   report.AddIndex("edge_column",
                   edges ? std::optional(edges->column) : std::nullopt,
-                  "The one column that the rule looks at, if it looks at one");
+                  "The one column that the rule looks at, if the bins lie in "
+                  "order along one");
   report.AddDoubles("bin_edges", edges ? edges->edges : std::vector<double>(),
                     "In that column, where each bin meets the next");
   report.AddWarnings(fit.warnings);

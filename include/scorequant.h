@@ -46,7 +46,7 @@ extern "C" {
 #define SQ_WRONG_TYPE 4       /* the option or field has another type */
 #define SQ_NOT_AVAILABLE 5    /* the field or part has no value */
 #define SQ_REFUSED 6          /* the request has no trustworthy answer */
-#define SQ_INFEASIBLE 7       /* proved: no bins can meet the floors */
+#define SQ_INFEASIBLE 7       /* proved: no rule can meet the floors */
 #define SQ_NO_SOLUTION 8      /* none was found, though one may exist */
 #define SQ_LIMIT_EXCEEDED 9   /* past a limit below */
 #define SQ_OUT_OF_MEMORY 10

@@ -165,6 +165,15 @@ Information ComputeInformation(const BinSums& sums, const Criterion& criterion,
   }
 
   WarnOfStructure(sums, bins, needed, model, information.warnings);
+  // Outside information makes up for as many bins as its rank, and no more.
+  const int unaided = Criterion().BinsNeeded(rank, model);
+  if (lost == 0 && needed < unaided &&
+      bins.occupied_bins + Whiten(criterion.outside).rank() < unaided) {
+    information.warnings.push_back(
+        {"too_few_cells",
+         "the outside information leaves more directions than the bins can "
+         "keep, so what is kept in one of them is noise"});
+  }
   DescribeBins(sums, information);
   if (!criterion.interest.empty()) {
     information.profile = ProfileBins(sums, bins, criterion.interest,

@@ -9,6 +9,8 @@
 namespace scorequant {
 namespace {
 
+constexpr int64_t kFewBackgroundRows = 10;
+
 std::vector<int> MajorityClass(const TemplateSums& sums) {
   std::vector<double> totals(sums.n_classes());
   for (int b = 0; b < sums.n_bins(); ++b) {
@@ -24,37 +26,34 @@ std::vector<int> MajorityClass(const TemplateSums& sums) {
 }  // namespace
 
 Warnings CheckBackground(Context& context, const Table& table,
-                         const Labels& labels, std::span<const int> classes) {
+                         const Labels& labels, const FitRequest& request) {
   if (table.n_classes() < 2) return {};
   const TemplateSums sums = SumTemplates(context, table, labels);
-  const std::vector<int> background =
-      classes.empty() ? MajorityClass(sums)
-                      : std::vector<int>(classes.begin(), classes.end());
-  std::vector<int> bare;
-  for (int b = 0; b < sums.n_bins() && !background.empty(); ++b) {
-    if (std::ranges::all_of(background,
-                            [&](int c) { return sums.counts(b, c) == 0; })) {
-      bare.push_back(b);
-    }
-  }
-  if (bare.empty()) return {};
+  const std::vector<int> background = request.floor_classes.empty()
+                                          ? MajorityClass(sums)
+                                          : request.floor_classes;
+  if (background.empty()) return {};
 
-  const std::vector<std::string>& names = table.description().class_names;
+  std::vector<double> counts(sums.n_bins());
   std::string listed;
+  const std::vector<std::string>& names = table.description().class_names;
   for (const int c : background) {
+    for (int b = 0; b < sums.n_bins(); ++b) counts[b] += sums.counts(b, c);
     listed += listed.empty() ? "" : ", ";
     listed +=
         names.empty() ? Text("class ", Index{c}) : Text("'", names[c], "'");
   }
-  return {{"no_background",
-           Text("bin ", Index{bare[0]},
-                bare.size() == 1
-                    ? " has"
-                    : Text(" and ", Counted(std::ssize(bare) - 1, "other"),
-                           " have"),
-                " no background rows (", listed,
+  const auto thinnest = std::ranges::min_element(counts);
+  const auto rows = static_cast<int64_t>(*thinnest);
+  if (rows >= (request.floors.any() ? 1 : kFewBackgroundRows)) return {};
+  const auto text = [&](const std::string& held) {
+    return Text("bin ", Index{thinnest - counts.begin()}, " has ", held, " (",
+                listed,
                 "), so the errors may look smaller than they are; set "
-                "min_bin_rows with floor_classes")}};
+                "min_bin_rows with floor_classes");
+  };
+  if (rows == 0) return {{"no_background", text("no background rows")}};
+  return {{"thin_background", text("only " + Counted(rows, "background row"))}};
 }
 
 }  // namespace scorequant

@@ -18,39 +18,6 @@ constexpr int kSweepsPerRound = 200;
 // Rounds without a rise in the objective: only rounding is then moving rows.
 constexpr int kIdleRounds = 20;
 
-// Gives each empty bin the row that adds most to the scatter of its own.
-void RefillEmptyBins(Context& context, const WorkRows& rows, const Frame& frame,
-                     Cells& cells, int32_t* labels) {
-  struct Outlier {
-    double scatter = 0;
-    int64_t row = 0;
-  };
-  for (int empty = 0; empty < cells.n_bins(); ++empty) {
-    if (!cells.empty(empty)) continue;
-    const Matrix means = cells.Means();
-    std::vector<Outlier> worst(ChunkCount(rows.size()) + 1);
-    context.ForEachChunk(rows.size(), [&](RowRange range, int) {
-      Outlier& found = worst[range.begin / kChunkRows];
-      std::vector<double> x(frame.rank());
-      for (int64_t i = range.begin; i < range.end; ++i) {
-        if (rows.weight(i) == 0 || cells.count(labels[i]) < 2) continue;
-        frame.Whiten(rows.row(i), x);
-        AddScaled(-1, means.row(labels[i]), x);
-        const double scatter = rows.weight(i) * Dot(x, x);
-        if (scatter > found.scatter) found = {scatter, i};
-      }
-    });
-    worst = context.ranks().GatherOne(
-        std::ranges::max(worst, {}, &Outlier::scatter));
-    const auto chosen = std::ranges::max_element(worst, {}, &Outlier::scatter);
-    if (chosen->scatter == 0) return;
-    if (chosen - worst.begin() == context.ranks().rank()) {
-      labels[chosen->row] = empty;
-    }
-    cells = SumCells(context, rows, frame, labels, cells.n_bins());
-  }
-}
-
 // Makes the best move of one candidate, if the policy wants any. Returns how
 // near it came: the largest bound on a gain, over its weight.
 double TryCandidate(Candidate& candidate, std::span<const double> z,
@@ -128,6 +95,38 @@ double CandidateReach(const Cells& cells, const Frame& frame,
 }
 
 }  // namespace
+
+void RefillEmptyBins(Context& context, const WorkRows& rows, const Frame& frame,
+                     Cells& cells, int32_t* labels) {
+  struct Outlier {
+    double scatter = 0;
+    int64_t row = 0;
+  };
+  for (int empty = 0; empty < cells.n_bins(); ++empty) {
+    if (!cells.empty(empty)) continue;
+    const Matrix means = cells.Means();
+    std::vector<Outlier> worst(ChunkCount(rows.size()) + 1);
+    context.ForEachChunk(rows.size(), [&](RowRange range, int) {
+      Outlier& found = worst[range.begin / kChunkRows];
+      std::vector<double> x(frame.rank());
+      for (int64_t i = range.begin; i < range.end; ++i) {
+        if (rows.weight(i) == 0 || cells.count(labels[i]) < 2) continue;
+        frame.Whiten(rows.row(i), x);
+        AddScaled(-1, means.row(labels[i]), x);
+        const double scatter = rows.weight(i) * Dot(x, x);
+        if (scatter > found.scatter) found = {scatter, i};
+      }
+    });
+    worst = context.ranks().GatherOne(
+        std::ranges::max(worst, {}, &Outlier::scatter));
+    const auto chosen = std::ranges::max_element(worst, {}, &Outlier::scatter);
+    if (chosen->scatter == 0) return;
+    if (chosen - worst.begin() == context.ranks().rank()) {
+      labels[chosen->row] = empty;
+    }
+    cells = SumCells(context, rows, frame, labels, cells.n_bins());
+  }
+}
 
 std::optional<Exchanged> Exchange(Context& context, const WorkRows& rows,
                                   const Frame& frame, const MovePolicy& policy,

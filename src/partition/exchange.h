@@ -24,6 +24,11 @@ struct Exchanged {
   std::vector<double> history;
 };
 
+// Gives each empty bin the row that adds most to the scatter of its own.
+// Collective.
+void RefillEmptyBins(Context& context, const WorkRows& rows, const Frame& frame,
+                     Cells& cells, int32_t* labels);
+
 // Improves `labels` in place, refilling empty bins first. Gives nothing if B is
 // singular. Collective: every rank replays the same moves.
 std::optional<Exchanged> Exchange(Context& context, const WorkRows& rows,

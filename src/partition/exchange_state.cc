@@ -34,6 +34,15 @@ double ExchangeState::Gain(std::span<const double> z, double w, int from,
                       JoiningWeight(w, weights_[to]));
 }
 
+// Leaving a bin undoes joining the rest of it.
+double ExchangeState::GainFromRest(std::span<const double> z, double w,
+                                   std::span<const double> rest,
+                                   double rest_weight, int to) const {
+  return metric_.Gain(z, rest, mapped_means_.row(to),
+                      JoiningWeight(w, rest_weight),
+                      JoiningWeight(w, weights_[to]));
+}
+
 void ExchangeState::Move(std::span<const double> z, double w, int from,
                          int to) {
   const double alpha = LeavingWeight(w, weights_[from]);

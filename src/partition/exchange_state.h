@@ -3,6 +3,7 @@
 #ifndef SCOREQUANT_PARTITION_EXCHANGE_STATE_H_
 #define SCOREQUANT_PARTITION_EXCHANGE_STATE_H_
 
+#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
@@ -37,9 +38,15 @@ class ExchangeState {
   const Metric& metric() const { return metric_; }
   const Matrix& means() const { return means_; }  // Before any move.
 
-  // A move never empties a bin.
+  // A move never empties a bin, nor leaves it without positive weight.
   bool CanLeave(int bin, double w) const {
-    return counts_[bin] > 1 && weights_[bin] > w;
+    return counts_[bin] > 1 && weights_[bin] - w > kRestShare * weights_[bin];
+  }
+
+  // Whether rounding hides the rest of the bin behind this row.
+  bool Outweighs(int bin, double w) const {
+    return counts_[bin] > 1 &&
+           std::abs(weights_[bin] - w) <= kRestShare * weights_[bin];
   }
 
   // These take a row z that metric() has mapped.
@@ -48,9 +55,16 @@ class ExchangeState {
   }
   void Distances(std::span<const double> z, std::span<double> distances) const;
   double Gain(std::span<const double> z, double w, int from, int to) const;
+  // For a row that outweighs the rest of its bin, whose weight and mapped mean
+  // are given.
+  double GainFromRest(std::span<const double> z, double w,
+                      std::span<const double> rest, double rest_weight,
+                      int to) const;
   void Move(std::span<const double> z, double w, int from, int to);
 
  private:
+  static constexpr double kRestShare = 1e-9;
+
   ExchangeState(const Cells& cells, Metric metric);
 
   Metric metric_;

@@ -15,6 +15,7 @@
 #include "partition/optimize.h"
 #include "partition/scalar_fit.h"
 #include "rule/predict.h"
+#include "table/weighted_rows.h"
 
 namespace scorequant {
 namespace {
@@ -22,6 +23,8 @@ namespace {
 // Up to this many weighted rows, equal ones are merged and move together.
 constexpr int64_t kMergedRowsLimit = 100000;
 
+// For a table in which every row has weight. Even free labels come with a rule,
+// of nearest means.
 class Fitter {
  public:
   Fitter(Context& context, const Table& table, const FitRequest& request)
@@ -51,18 +54,13 @@ class Fitter {
   Fit Run() {
     SolveFreely();
     if (constrained()) ObeyFloors();
-    if (!request_.free_labels) {
-      fit_.rule = {solution_.rule,
-                   table_.description(),
-                   request_.criterion.kind,
-                   request_.criterion.interest,
-                   table_.census().weighted_rows,
-                   table_.census().fingerprint};
-    }
+    fit_.rule = {solution_.rule,
+                 table_.description(),
+                 request_.criterion.kind,
+                 request_.criterion.interest,
+                 table_.census().weighted_rows,
+                 table_.census().fingerprint};
     fit_.retention = Retention();
-    fit_.warnings = CheckBackground(context_, table_,
-                                    Labels(fit_.labels.span(), request_.n_bins),
-                                    request_.floor_classes);
     Measure();
     return std::move(fit_);
   }
@@ -118,17 +116,12 @@ class Fitter {
   std::vector<int32_t> InitialLabels() {
     if (!request_.initial_labels) return {};
     const std::vector<int32_t>& given = *request_.initial_labels;
-    std::vector<int32_t> labels(rows().size(), -1);
-    for (int64_t i = 0; i < std::ssize(given); ++i) {
-      const int64_t row = merged_ ? merged_->merged_into[i] : i;
-      if (row >= 0) labels[row] = given[i];
+    if (!merged_) return given;
+    // Each rank knows the labels of some merged rows.
+    std::vector<double> pooled(rows().size());
+    for (size_t i = 0; i < given.size(); ++i) {
+      pooled[merged_->merged_into[i]] = given[i];
     }
-    return merged_ ? Pooled(labels) : labels;
-  }
-
-  // Completes labels of merged rows, of which each rank knows some.
-  std::vector<int32_t> Pooled(const std::vector<int32_t>& labels) {
-    std::vector<double> pooled(labels.begin(), labels.end());
     context_.ranks().Max(pooled);
     return {pooled.begin(), pooled.end()};
   }
@@ -145,10 +138,11 @@ class Fitter {
 
   void LabelRows() {
     fit_.labels.Reserve(table_.rows());
-    LabelFittedRows(context_, solution_.rule, table_.scores(),
-                    fit_.labels.data());
-    for (int64_t i = 0; request_.free_labels && i < table_.rows(); ++i) {
-      if (table_.weight(i) == 0) continue;
+    if (!request_.free_labels) {
+      return LabelFittedRows(context_, solution_.rule, table_.scores(),
+                             fit_.labels.data());
+    }
+    for (int64_t i = 0; i < table_.rows(); ++i) {
       fit_.labels[i] =
           solution_.free_labels[merged_ ? merged_->merged_into[i] : i];
     }
@@ -183,6 +177,10 @@ class Fitter {
   }
 
   bool FloorsAreMet() {
+    // Where the squares of weights underflow, Floors::MetBy is too kind.
+    for (const double squares : fit_.sums.squared_weights) {
+      if (request_.floors.effective_rows > 0 && squares == 0) return false;
+    }
     return FirstNonpositiveBin(fit_.sums) < 0 &&
            FloorsHold(context_, table_rows_, request_.floors,
                       fit_.labels.data(), request_.n_bins);
@@ -217,7 +215,10 @@ class Fitter {
     const std::optional<ExchangeState> state = ExchangeState::Of(
         SumCells(solving(), rows(), frame, labels, request_.n_bins, weighting),
         frame, frame.objective);
-    fit_.stop_reason = solution_.stop_reason;
+    // The intervals are the best for |w|, which need not be so for w.
+    const bool inexact =
+        signed_ && solution_.stop_reason == StopReason::kExactOptimum;
+    fit_.stop_reason = inexact ? StopReason::kConverged : solution_.stop_reason;
     if (!state) return;
     fit_.best_gain =
         ScanMoves(solving(), rows(), frame, labels, *state, {weighting})
@@ -251,12 +252,40 @@ class Fitter {
   Fit fit_;
 };
 
+// Rows without weight are left out, so that they cannot change even a sample or
+// the order of a sum. The rule then labels them.
+Fit FitWeightedRows(Context& context, const Table& table, FitRequest request) {
+  if (request.initial_labels) {
+    int64_t row = 0;
+    std::erase_if(*request.initial_labels,
+                  [&](int32_t) { return table.weight(row++) == 0; });
+  }
+  const Table weighted = WeightedRowsOf(context, table);
+  Fit fit = Fitter(context, weighted, request).Run();
+  Buffer<int32_t> labels(table.rows());
+  LabelFittedRows(context, fit.rule->affine, table.scores(), labels.data());
+  for (int64_t i = 0, kept = 0; request.free_labels && i < table.rows(); ++i) {
+    if (table.weight(i) != 0) labels[i] = fit.labels[kept++];
+  }
+  fit.labels = std::move(labels);
+  return fit;
+}
+
 }  // namespace
 
 Fit FitBins(Context& context, const Table& table, const FitRequest& request) {
   CheckBinCount(request.n_bins);
   context.ranks().RequireSame(request.n_bins, "the number of bins");
-  return Fitter(context, table, request).Run();
+  const Census& census = table.census();
+  if (census.weighted_rows == 0)
+    Fail(Status::kInvalidData, "all weights are zero");
+  Fit fit = census.weighted_rows < census.rows
+                ? FitWeightedRows(context, table, request)
+                : Fitter(context, table, request).Run();
+  if (request.free_labels) fit.rule.reset();
+  fit.warnings = CheckBackground(
+      context, table, Labels(fit.labels.span(), request.n_bins), request);
+  return fit;
 }
 
 }  // namespace scorequant

@@ -153,13 +153,13 @@ void CheckFloorsPossible(Context& context, const WorkRows& rows,
            ", but the counted rows have ", what, " of ", total);
     }
   };
-  check("min_bin_rows", request.floors.rows, all.rows, "a number");
+  check("min_bin_rows", request.floors.rows, all.rows, "a count");
   check("min_bin_weight", request.floors.weight / scale, all.weight / scale,
         "a weight");
   // A bin has no more effective rows than rows, or than copies of rows.
   const bool copies = table.description().weight_kind == WeightKind::kFrequency;
   check("min_bin_effective_rows", request.floors.effective_rows,
-        copies ? all.weight / scale : all.rows, "a number");
+        copies ? all.weight / scale : all.rows, "a count");
   if (all.net_weight <= 0) {
     Fail(Status::kInfeasible, "the weights sum to ", all.net_weight / scale,
          ", so the bins cannot all have a positive weight");

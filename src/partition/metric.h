@@ -45,12 +45,13 @@ inline double JoiningWeight(double w, double bin_weight) {  // beta
 
 class Metric {
  public:
-  // `lost` is I - B. Working from it keeps the digits of a tiny loss. Gives
-  // nothing if the criterion needs a determinant and B is singular.
+  // `lost` is I - B, so that a loss under a large offset is not rounded away
+  // against the I. Gives nothing if the criterion needs a determinant and B is
+  // singular.
   static std::optional<Metric> Of(const Objective& objective,
                                   const Matrix& lost);
 
-  // At most 0, which means that nothing is lost.
+  // 0 if nothing is lost.
   double value() const { return value_; }
 
   Matrix matrix() const;  // M

@@ -57,7 +57,13 @@ class ChunkScanner {
       for (int k = 0; k < block.size(); ++k) {
         const double w = weights[begin - chunk.begin + k];
         const int bin = labels_[begin + k];
-        if (w == 0 || !state_.CanLeave(bin, w)) continue;
+        if (w == 0) continue;
+        if (!state_.CanLeave(bin, w)) {
+          if (!request_.policy && state_.Outweighs(bin, w)) {
+            ExamineAgainstRest(begin + k, w, bin, found);
+          }
+          continue;
+        }
         if (w > 0 && nearest[k] == bin) {
           const double own = least[k] * inverse_shares_[bin];
           const double error = kExpansionError * (norms[k] + std::abs(own));
@@ -85,6 +91,32 @@ class ChunkScanner {
       inverse_shares_.push_back(1 / share);
     }
     return rule;
+  }
+
+  // The bin's sums have lost its other rows, so those on this rank are summed
+  // afresh. The exchange cannot make such a move, but its gain is reported.
+  void ExamineAgainstRest(int64_t row, double w, int bin, MoveScan& found) {
+    std::vector<double> sum(frame_.rank());
+    double rest_weight = 0;
+    for (int64_t i = 0; i < rows_.size(); ++i) {
+      if (labels_[i] != bin || i == row) continue;
+      const double other =
+          rows_.weight(i, request_.weighting) * frame_.weight_factor;
+      frame_.Whiten(rows_.row(i), x_);
+      AddScaled(other, x_, sum);
+      rest_weight += other;
+    }
+    if (rest_weight <= 0) return;
+    std::vector<double> rest(frame_.rank());
+    state_.metric().Map(sum, rest);
+    for (double& coordinate : rest) coordinate /= rest_weight;
+    frame_.Whiten(rows_.row(row), x_);
+    state_.metric().Map(x_, z_);
+    for (int b = 0; b < state_.n_bins(); ++b) {
+      if (b == bin) continue;
+      found.best_gain = std::max(
+          found.best_gain, state_.GainFromRest(z_, w, rest, rest_weight, b));
+    }
   }
 
   void Examine(int64_t i, double w, int bin, MoveScan& found) {

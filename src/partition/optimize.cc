@@ -87,6 +87,9 @@ class Optimizer {
                                   Matrix::Identity(frame_.rank())),
                    request_.max_iterations};
     std::ranges::copy(labels, given.labels.data());
+    Cells cells =
+        SumCells(context_, rows_, frame_, given.labels.data(), request_.n_bins);
+    RefillEmptyBins(context_, rows_, frame_, cells, given.labels.data());
     const double start = ValueOf(given.labels, given.layout);
     given.layout.history = {start};
     Search search(context_, rows_, frame_, request_);

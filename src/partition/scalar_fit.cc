@@ -48,18 +48,36 @@ AffineRule CutRule(const Intervals& intervals, std::span<const double> wishes,
 }  // namespace
 
 std::optional<int> ScalarColumn(const BinSums& whole, const Frame& frame) {
-  const std::vector<double> spreads = SymmetricEigen(frame.scatter).values;
-  if (frame.rank() > 1 &&
-      spreads[frame.rank() - 2] > kAcrossLine * spreads.back()) {
+  const Eigensystem spreads = SymmetricEigen(frame.scatter);
+  const int along = frame.rank() - 1;
+  if (whole.columns() == 1 || spreads.values[along] == 0) return 0;
+  if (along > 0 &&
+      spreads.values[along - 1] > kAcrossLine * spreads.values[along]) {
     return std::nullopt;
   }
+  // The place on the line, as a combination of scaled scores.
+  std::vector<double> place(whole.columns());
+  for (int k = 0; k < frame.rank(); ++k) {
+    AddScaled(spreads.vectors(k, along), frame.map.row(k), place);
+  }
+  for (int j = 0; j < whole.columns(); ++j)
+    place[j] /= whole.scaling.columns[j];
+
+  // Outside information can flatten the scatter into a line along which some
+  // columns say nothing. Of those that follow it, take the one that an offset
+  // has left the most digits.
   const Matrix scatter = whole.Scatter();
-  int best = 0;
+  const double weight = whole.weights[0];
+  std::optional<int> best;
   double best_share = 0;
   for (int j = 0; j < whole.columns(); ++j) {
-    const double offset = whole.weights[0] * std::pow(whole.origins(0, j), 2);
-    if (scatter(j, j) > best_share * (scatter(j, j) + offset)) {
-      best_share = scatter(j, j) / (scatter(j, j) + offset);
+    const double explained = std::pow(Dot(scatter.row(j), place), 2) /
+                             (weight * spreads.values[along]);
+    const double size =
+        scatter(j, j) + weight * std::pow(whole.origins(0, j), 2);
+    if (explained >= (1 - 100 * kAcrossLine) * scatter(j, j) &&
+        scatter(j, j) > best_share * size) {
+      best_share = scatter(j, j) / size;
       best = j;
     }
   }
@@ -75,7 +93,7 @@ Solution FitIntervals(Context& context, const WorkRows& rows,
   context.ForEachChunk(rows.size(), [&](RowRange range, int) {
     for (int64_t i = range.begin; i < range.end; ++i) {
       weights[i] = rows.weight(i);
-      values[i] = weights[i] == 0 ? 0 : rows.row(i)[column] * scale;
+      values[i] = rows.row(i)[column] * scale;
     }
   });
   const Intervals intervals =
@@ -104,11 +122,19 @@ std::optional<BinEdges> EdgesOf(const AffineRule& rule) {
     if (used && found) return std::nullopt;
     if (used) found = {j, {}};
   }
-  for (int b = 0; found && b + 1 < rule.n_bins(); ++b) {
-    const int j = found->column;
-    found->edges.push_back(rule.anchor[j] +
-                           (rule.offsets[b + 1] - rule.offsets[b]) /
-                               (rule.slopes(b, j) - rule.slopes(b + 1, j)));
+  if (!found) return std::nullopt;
+  const int j = found->column;
+  std::vector<double>& edges = found->edges;
+  const bool ascending = rule.slopes(0, j) > rule.slopes(rule.n_bins() - 1, j);
+  for (int b = 0; b + 1 < rule.n_bins(); ++b) {
+    const double fall = rule.slopes(b, j) - rule.slopes(b + 1, j);
+    const double edge =
+        rule.anchor[j] + (rule.offsets[b + 1] - rule.offsets[b]) / fall;
+    const double width = b == 0 ? fall : edge - edges.back();
+    if (!(ascending ? fall > 0 && width > 0 : fall < 0 && width < 0)) {
+      return std::nullopt;
+    }
+    edges.push_back(edge);
   }
   return found;
 }

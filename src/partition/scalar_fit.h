@@ -26,6 +26,7 @@ Solution FitIntervals(Context& context, const WorkRows& rows,
                       int n_bins, const Floors* floors);
 
 // For a rule that looks at one column alone: where bin b meets bin b + 1.
+// Nothing unless the bins lie along it in the order of their numbers.
 struct BinEdges {
   int column = 0;
   std::vector<double> edges;

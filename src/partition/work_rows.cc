@@ -45,7 +45,7 @@ class DistinctRows {
 
 WorkRows::WorkRows(const Table& table, std::span<const int> floor_classes)
     : table_(&table), scores_(table.scores()) {
-  if (!floor_classes.empty()) counted_.resize(table.n_classes());
+  if (!floor_classes.empty()) counted_.resize(kMaxClasses);
   for (const int counted : floor_classes) counted_[counted] = true;
 }
 
@@ -60,7 +60,6 @@ MergedRows MergeEqualRows(Context& context, const WorkRows& rows) {
   std::vector<double> scores;
   std::vector<WorkRows::Load> loads;
   for (int64_t i = 0; i < rows.size(); ++i) {
-    if (rows.weight(i) == 0) continue;
     scores.insert(scores.end(), rows.row(i).begin(), rows.row(i).end());
     loads.push_back({rows.weight(i), rows.occupancy(i)});
   }
@@ -81,7 +80,7 @@ MergedRows MergeEqualRows(Context& context, const WorkRows& rows) {
   merged.resize(distinct.size());
   std::vector<int32_t> merged_into(rows.size());
   for (int64_t i = 0; i < rows.size(); ++i) {
-    merged_into[i] = rows.weight(i) == 0 ? -1 : distinct.NumberOf(rows.row(i));
+    merged_into[i] = distinct.NumberOf(rows.row(i));
   }
   return {WorkRows(columns, std::move(distinct.scores()), std::move(merged)),
           std::move(merged_into)};
@@ -92,7 +91,7 @@ int64_t CountDistinctRows(Context& context, const WorkRows& rows,
   const size_t columns = rows.scores().columns;
   DistinctRows distinct(columns, enough);
   for (int64_t i = 0; i < rows.size() && distinct.size() < enough; ++i) {
-    if (rows.weight(i) != 0) distinct.NumberOf(rows.row(i));
+    distinct.NumberOf(rows.row(i));
   }
   const std::vector<double> all =
       context.ranks().Gather<double>(distinct.scores());

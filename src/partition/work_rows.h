@@ -64,14 +64,14 @@ class WorkRows {
   Strided<const double> scores_;
 };
 
-// The weighted rows of all ranks, on every rank, with equal ones merged.
+// The rows of all ranks, on every rank, with equal ones merged.
 struct MergedRows {
   WorkRows rows;
-  std::vector<int32_t> merged_into;  // For this rank's rows; -1 if weightless.
+  std::vector<int32_t> merged_into;  // For this rank's rows.
 };
 MergedRows MergeEqualRows(Context& context, const WorkRows& rows);
 
-// The distinct weighted rows of all ranks, counted no further than `enough`.
+// The distinct rows of all ranks, counted no further than `enough`.
 int64_t CountDistinctRows(Context& context, const WorkRows& rows,
                           int64_t enough);
 

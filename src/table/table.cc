@@ -109,7 +109,7 @@ Table::Table(Context& context, Rows rows, Description description,
   CheckNames(description_.column_names, columns(), "column_names");
   context.ranks().RequireSame(Signature(columns(), description_),
                               "the table's columns, names or provenance");
-  Survey(context);
+  Survey(context, extent);
   CountClasses(context);
   if (extent == Extent::kBatch) return;
   if (census_.rows == 0) Fail(Status::kInvalidData, "the table has no rows");
@@ -118,7 +118,7 @@ Table::Table(Context& context, Rows rows, Description description,
   }
 }
 
-void Table::Survey(Context& context) {
+void Table::Survey(Context& context, Extent extent) {
   std::vector<Census> counted(context.threads());
   Matrix largest(context.threads(), columns() + 1);
   context.ForEachChunk(rows(), [&](RowRange range, int worker) {
@@ -136,6 +136,11 @@ void Table::Survey(Context& context) {
     census_.Add(part);
   }
   context.ranks().Max(largest.row(0));
+  // In a whole sample a column of zeros stays one, and outside information may
+  // have to be scaled with it.
+  if (extent == Extent::kWholeSample) {
+    std::ranges::replace(largest.row(0), 0.0, 1.0);
+  }
   scaling_ = Scaling::FromLargest(largest.row(0).first(columns()),
                                   largest(0, columns()));
 }

@@ -93,7 +93,7 @@ class Table {
   const Census& census() const { return census_; }
 
  private:
-  void Survey(Context& context);
+  void Survey(Context& context, Extent extent);
   void CountClasses(Context& context);
 
   Rows rows_;

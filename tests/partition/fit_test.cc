@@ -246,6 +246,73 @@ TEST(Fit, EdgesLieMidwayBetweenTheMeans) {
   }
 }
 
+TEST(Fit, BinsOutOfOrderAlongTheLineHaveNoEdges) {
+  // The first column decides the bins' numbers, and is constant but for noise.
+  Sample sample = GaussianSample(500, 2, 1);
+  for (int64_t i = 0; i < sample.rows(); ++i)
+    sample.at(i, 0) = 1 + 1e-8 * sample.at(i, 0);
+  const Fitted fit(sample, 7);
+  std::vector<double> means;
+  for (const auto& mean : fit.report.Matrix("bin_means"))
+    means.push_back(mean[1]);
+  ASSERT_FALSE(std::ranges::is_sorted(means) ||
+               std::ranges::is_sorted(means, std::greater()));
+  EXPECT_EQ(fit.report.String("solver"), "scalar_dp");
+  EXPECT_FALSE(fit.report.Has("edge_column"));
+}
+
+TEST(Fit, AParameterThatIsKnownFromOutsideIsNotCut) {
+  for (const double size : {1.0, 0.0}) {
+    for (const int known : {0, 1}) {
+      Sample sample = GaussianSample(500, 2, 2);
+      for (int64_t i = 0; i < sample.rows(); ++i) sample.at(i, known) *= size;
+      std::vector<double> outside(4);
+      outside[known == 0 ? 0 : 3] = 1e18;
+      // One direction keeps everything, and four bins keep 0.88 of the other.
+      EXPECT_NEAR(
+          Fitted(sample, 4,
+                 api::Options().SetDoubles("outside_information", outside))
+              .retention(),
+          std::sqrt(0.88), 0.02);
+    }
+  }
+}
+
+TEST(Fit, WarnsIfOutsideInformationLeavesADirectionToNoise) {
+  const auto codes = [](int n_bins) {
+    return Fitted(GaussianSample(500, 3, 3), n_bins,
+                  api::Options()
+                      .Set("model", "normalized")
+                      .SetDoubles("outside_information",
+                                  {0, 0, 0, 0, 0, 0, 0, 0, 10}))
+        .report.WarningCodes();
+  };
+  EXPECT_THAT(codes(2), Contains("too_few_cells"));
+  EXPECT_THAT(codes(3), testing::Not(Contains("too_few_cells")));
+}
+
+TEST(Fit, RowsWithoutWeightDoNotChangeALargeFit) {
+  const Sample sample = GaussianSample(101000, 3, 4);
+  Sample padded = sample;
+  padded.scores.insert(padded.scores.begin(), 15000, 0.5);
+  padded.weights.insert(padded.weights.begin(), 5000, 0);
+  EXPECT_EQ(Fitted(padded, 8).RuleText(), Fitted(sample, 8).RuleText());
+}
+
+TEST(Fit, TheGainOfARowThatOutweighsItsBinIsReported) {
+  // The light row holds half of the information, and alone it would keep it.
+  const Sample sample{1, {1, 1e10, 1.1}, {1, 2e-20, 1}};
+  const Fitted fit(sample, 2,
+                   api::Options()
+                       .SetInts("initial_labels", {0, 0, 1})
+                       .Set("max_iterations", 1));
+  const double gain = OracleObjective(sample, {0, 1, 0}, 2) -
+                      OracleObjective(sample, fit.labels, 2);
+  EXPECT_EQ(fit.stable(), gain <= 1e-10);
+  EXPECT_NEAR(std::max(0.0, fit.report.Double("best_remaining_gain")), gain,
+              1e-9);
+}
+
 TEST(Fit, RefusesASolverThatDoesNotSuit) {
   const auto refusal = [](const api::Options& options) {
     return RefusalOf([&] { Fitted(SixRows(), 3, options).stable(); }).message;

@@ -55,6 +55,9 @@ TEST(Floors, MayCountTheBackgroundAlone) {
   EXPECT_THAT(free.report.Child("warnings").String("text"),
               HasSubstr("bin 2 has no background"));
 
+  EXPECT_THAT(Fitted(sample, 1, options).report.WarningCodes(),
+              testing::Contains("thin_background"));
+
   const Fitted floored(
       sample, 3,
       options.Set("min_bin_rows", 2).Set("floor_classes", "background"));
@@ -114,6 +117,15 @@ TEST(Floors, TheSearchComesCloseToTheExactIntervals) {
   EXPECT_GE(searched, exact - 0.002);
 }
 
+TEST(Floors, AWeightWhoseSquareUnderflowsIsNoEffectiveRow) {
+  Sample sample = GaussianSample(101, 1, 1);
+  sample.scores[0] = 1e90;
+  sample.weights[0] = 1e-170;
+  const auto options = api::Options().Set("min_bin_effective_rows", 10);
+  EXPECT_EQ(RefusalOf([&] { Fitted(sample, 2, options).stable(); }).status,
+            SQ_NO_SOLUTION);
+}
+
 TEST(Floors, OneThatDoesNotBindChangesNothing) {
   const Sample sample = GaussianSample(3000, 2, 5);
   const Fitted fit(sample, 5, api::Options().Set("min_bin_rows", 20));
@@ -140,6 +152,7 @@ TEST(SignedWeights, BinsArePlacedWithTheMagnitudes) {
   const Fitted fit({1, {-2, -1, 1, 2}, {3, 3, -1, 4}}, 2, Signed());
   EXPECT_THAT(fit.labels, ElementsAre(0, 0, 1, 1));
   EXPECT_NEAR(fit.retention(), 0.994444, 1e-6);
+  EXPECT_NE(fit.report.String("stop_reason"), "exact_optimum");
 }
 
 TEST(SignedWeights, EveryBinGetsAPositiveWeight) {

@@ -44,6 +44,17 @@ TEST(Profiled, BeatsTheBinsForAllParameters) {
   }
 }
 
+TEST(Profiled, RefillsABinThatTheStartLeavesEmpty) {
+  const Sample sample = GaussianSample(300, 2, 5);
+  std::vector<int64_t> start(sample.rows());
+  for (int64_t i = 0; i < sample.rows(); ++i) {
+    start[i] = sample.at(i, 0) > 0 ? 0 : sample.at(i, 1) > 0 ? 1 : 2;
+  }
+  EXPECT_THAT(Fitted(sample, 6, Profiled({0}).SetInts("initial_labels", start))
+                  .report.Ints("bin_counts"),
+              testing::Each(testing::Gt(0)));
+}
+
 TEST(Profiled, InterestMayBeNamed) {
   const Sample sample = GaussianSample(2000, 2, 1);
   const auto named = api::Options()

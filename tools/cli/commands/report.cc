@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "commands/commands.h"
 #include "commands/page_sample.h"
 #include "commands/stream.h"
@@ -33,6 +35,13 @@ Summary SummaryOfEvaluation(const Source& source,
     summary.Add("Reported", WithInterval(interval) +
                                 ", by the scores that were binned; the details "
                                 "below are for these");
+    const std::vector<std::string> codes = evaluation.WarningCodes();
+    if (std::ranges::count(codes, "partial_truth") > 0) {
+      summary.Add("",
+                  Text("that is for all parameters; for those with true "
+                       "scores it is ",
+                       Fraction(evaluation.DoubleOrNan("gap.retention_a"))));
+    }
     summary.Add("Overstated by", WithInterval(evaluation.Child("gap")));
   } else {
     summary.Say("Retention " + WithInterval(interval));

@@ -86,6 +86,11 @@ class ReportWriter {
     std::string facts;
     if (truth_) {
       facts += Fact("Reported by the supplied scores", estimate(interval_));
+      const std::vector<std::string> codes = evaluation_.report.WarningCodes();
+      if (std::ranges::count(codes, "partial_truth") > 0) {
+        facts += Fact("The same, for the parameters with true scores alone",
+                      evaluation_.Child("gap").AsPercent("retention_a"));
+      }
       facts +=
           Fact("Reported less delivered", estimate(evaluation_.Child("gap")));
     }
