@@ -1,5 +1,6 @@
 #include "partition/assign_simd.h"
 
+#include <algorithm>
 #include <bit>
 #include <limits>
 
@@ -25,6 +26,15 @@ constexpr float kLargest = std::numeric_limits<float>::max();
 // As many vectors of rows as the registers hold beside a group of bins.
 constexpr int kVectors = HWY_TARGET <= HWY_AVX3 ? 4 : 2;
 constexpr int kStep = kVectors * kLanes;
+
+// The processor does not follow a stream for each column, so a scan asks for
+// rows this far ahead, a few columns with each group of bins.
+constexpr int kRowsAhead = 256;
+
+HWY_INLINE void FetchStep(const auto* values) {
+  constexpr int kPerCacheLine = 64 / sizeof *values;
+  for (int k = 0; k < kStep; k += kPerCacheLine) __builtin_prefetch(values + k);
+}
 
 HWY_INLINE void ScoreGroup(const float* HWY_RESTRICT x, int64_t stride,
                            int rank, const float* HWY_RESTRICT group,
@@ -80,8 +90,14 @@ int64_t AssignTiles(const Cloud& cloud, const PackedRule& rule, RowRange range,
   const int rank = cloud.rank();
   const int64_t stride = cloud.stride();
   const float* numbers = rule.numbers.data();
+  const int64_t last_step = cloud.padded_size() - kStep;
+  const int64_t fetches = ChunkCount(rank + 1, ChunkCount(rule.n_bins, kGroup));
   int64_t moved = 0;
   for (int64_t i = range.begin; i < range.end; i += kStep) {
+    const int64_t ahead = std::min(i + kRowsAhead, last_step);
+    FetchStep(labels + ahead);
+    if (kMargins) FetchStep(margins + ahead);
+    int fetched = 0;
     Vector best[kVectors];
     Vector second[kVectors];
     Vector winners[kVectors];
@@ -92,6 +108,9 @@ int64_t AssignTiles(const Cloud& cloud, const PackedRule& rule, RowRange range,
     const float* group = rule.values.data();
     for (int first = 0; first < rule.n_bins;
          first += kGroup, group += kGroup * (rank + 1)) {
+      for (int k = 0; k < fetches && fetched <= rank; ++k) {
+        FetchStep(cloud.column(fetched++) + ahead);
+      }
       Vector t[kGroup][kVectors];
       ScoreGroup(cloud.column(0) + i, stride, rank, group, t);
       for (int b = 0; b < kGroup; ++b) {
