@@ -36,12 +36,19 @@ class ChunkScanner {
   void Scan(RowRange chunk, const Matrix& map, const Matrix& means,
             MoveScan& found) {
     Buffer<double> weights(chunk.size());
+    double heaviest = 0;
+    double total = 0;
     for (int64_t i = chunk.begin; i < chunk.end; ++i) {
-      weights[i - chunk.begin] =
+      const double w =
           rows_.weight(i, request_.weighting) * frame_.weight_factor;
+      weights[i - chunk.begin] = w;
+      heaviest = std::max(heaviest, w);
+      total += std::abs(w);
     }
-    const AffineRule bounds = BoundRule(
-        std::max(0.0, *std::ranges::max_element(weights.span())), means);
+    // A few very heavy rows must not loosen the bound for all the others.
+    const double usual =
+        std::min(heaviest, 2 * total / static_cast<double>(chunk.size()));
+    const AffineRule bounds = BoundRule(usual, means);
     BlockMapper mapper(frame_.anchor, map);
     std::array<int32_t, kScanBlock> nearest{};
     std::array<double, kScanBlock> least{};
@@ -67,9 +74,11 @@ class ChunkScanner {
         if (w > 0 && nearest[k] == bin) {
           const double own = least[k] * inverse_shares_[bin];
           const double error = kExpansionError * (norms[k] + std::abs(own));
+          const double joining =
+              w <= usual ? w : w * (lightest_ + usual) / (lightest_ + w);
           const double bound =
               LeavingWeight(w, state_.weight(bin)) * (own + error) -
-              w * (least[k] + margins[k] - error);
+              joining * (least[k] + margins[k] - error);
           if (bound <= std::min(found.best_gain, -reach * w)) continue;
         }
         Examine(begin + k, w, bin, found);
@@ -78,13 +87,15 @@ class ChunkScanner {
   }
 
  private:
-  // beta / w is at least share_b = W_b / (W_b + the chunk's heaviest w), and
-  // share_b |z - mean_b|^2 is affine in (z, |z|^2), so it is a rule.
-  AffineRule BoundRule(double heaviest, const Matrix& means) {
+  // For w up to u, beta / w is at least share_b = W_b / (W_b + u). Above u it
+  // is at least share_b (W + u) / (W + w), with W the lightest bin's weight.
+  // And share_b |z - mean_b|^2 is affine in (z, |z|^2), so it is a rule.
+  AffineRule BoundRule(double usual, const Matrix& means) {
     const int rank = means.columns();
     AffineRule rule{{}, Matrix(means.rows(), rank + 1), {}};
     for (int b = 0; b < means.rows(); ++b) {
-      const double share = state_.weight(b) / (state_.weight(b) + heaviest);
+      const double share = state_.weight(b) / (state_.weight(b) + usual);
+      lightest_ = std::min(lightest_, state_.weight(b));
       AddScaled(-2 * share, means.row(b), rule.slopes.row(b));
       rule.slopes(b, rank) = share;
       rule.offsets.push_back(share * Dot(means.row(b), means.row(b)));
@@ -166,6 +177,7 @@ class ChunkScanner {
   const ExchangeState& state_;
   const ScanRequest& request_;
   std::vector<double> inverse_shares_;
+  double lightest_ = kInfinity;
   std::vector<double> x_;
   std::vector<double> z_;
   std::vector<double> distances_;

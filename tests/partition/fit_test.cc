@@ -37,6 +37,25 @@ TEST(Fit, BruteForceConfirmsStabilityOnEveryTarget) {
   });
 }
 
+// It is nearest to its own mean, but a light bin would follow it at little
+// cost.
+TEST(Fit, AHeavyRowMovesToALightBin) {
+  Sample sample{1, {0.99, 1.01}, {1, 1}};
+  std::vector<int64_t> start = {1, 1};
+  for (int i = 0; i < 2000; ++i) {
+    sample.scores.push_back(10 * (i % 2) + 1e-5 * i);
+    sample.weights.push_back(1);
+    start.push_back(2 * (i % 2));
+  }
+  sample.scores.push_back(0.3);
+  sample.weights.push_back(100);
+  start.push_back(0);
+  ASSERT_GT(OracleBestGain(sample, {start.begin(), start.end()}, 3), 1e-5);
+  const Fitted fit(sample, 3, Iterative().SetInts("initial_labels", start));
+  EXPECT_TRUE(fit.stable());
+  EXPECT_LE(OracleBestGain(sample, fit.labels, 3), 1e-10);
+}
+
 TEST(Fit, LargeTablesAreStableOverAllRows) {
   for (const int kind : {1, 2, 3, 4}) {
     SCOPED_TRACE(kind);
