@@ -24,7 +24,7 @@ const sq_options& OptionsOf(const Scope& scope) {
 Ranks* RanksOf(const Scope& scope) {
   Ranks* ranks = nullptr;
   if (scope.table != nullptr) ranks = scope.table->ranks.get();
-  if (scope.makes_table) ranks = OptionsOf(scope).ranks.get();
+  if (scope.ranks_of_options) ranks = OptionsOf(scope).ranks.get();
   return ranks != nullptr && ranks->distributed() ? ranks : nullptr;
 }
 

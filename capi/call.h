@@ -25,8 +25,8 @@ struct Scope {
   const sq_table* table = nullptr;
   // What another handle remembers, for a call without a table.
   int32_t index_base = 0;
-  // A call that makes a table takes its ranks from the options.
-  bool makes_table = false;
+  // For a call that makes a table, or has none.
+  bool ranks_of_options = false;
 };
 
 class Call {

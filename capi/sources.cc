@@ -29,7 +29,7 @@ int32_t CreateTransformedTable(const sq_transform* handle, int64_t n_rows,
                                sq_table** out, sq_error* error,
                                const Feed& feed) {
   Scope scope = ScopeOf(handle, options);
-  scope.makes_table = true;
+  scope.ranks_of_options = true;
   return Create(out, error, scope, [&](Call& call) {
     const Transform& transform = Require(handle, "transform").transform;
     Description description =

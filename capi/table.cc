@@ -13,7 +13,8 @@ int32_t CreateTable(Strided<const T> given, const T* weights,
                     const sq_options* options, sq_table** out,
                     sq_error* error) {
   return Create(
-      out, error, {.options = options, .makes_table = true}, [&](Call& call) {
+      out, error, {.options = options, .ranks_of_options = true},
+      [&](Call& call) {
         CheckColumnCount(given.columns);
         const auto scores =
             InputMatrix(given.data, given.rows, given.columns, given.row_stride,

@@ -203,6 +203,15 @@ SQ_API int32_t sq_table_split(const sq_table *table, double fraction,
 
 SQ_API void sq_table_destroy(sq_table *table);
 
+/* Tells the other ranks how this rank's own work went, such as reading a file.
+ * They are the ranks of `table`, or of `options` if that is NULL. Collective:
+ * if any rank gives a status other than SQ_OK, all return the status and
+ * message of the lowest that did. A rank that has failed may also call this in
+ * place of a collective call, which then fails on the others. */
+SQ_API int32_t sq_share_status(int32_t status, const char *message,
+                               const sq_table *table, const sq_options *options,
+                               sq_error *error);
+
 /* ---- Scores from a classifier's output ---------------------------------- */
 
 /* These four fill a caller's matrix of n_rows rows in one pass, and refuse bad

@@ -24,7 +24,7 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_information_report(address_of(table), labels, size(labels, &
       kind=i64), n_bins, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -40,8 +40,8 @@ contains
     type(outcome) :: done
     integer(i64) :: n
     call begin(done, options)
-    call done%need('table', table)
     n = size(shares, 1, i64)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_fractional_information_report(address_of(table), shares, n, &
       size(shares, 2, i32), 1_i64, n, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -58,9 +58,9 @@ contains
     type(outcome) :: done
     integer(i64) :: n
     call begin(done, options)
-    call done%need('table', table)
     n = extent_of(table, 1)
     call done%make(scores, n, int(n_interest, i64))
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_efficient_scores(address_of(table), done%options, scores, &
       n, size(scores, 2, i64), 1_i64, n, done%error)
     call done%finish(stat, errmsg, matrix=scores)
@@ -76,7 +76,7 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_retention_ci(address_of(table), labels, size(labels, &
       kind=i64), n_bins, level, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -93,8 +93,8 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
     call done%need('truth', truth)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_labels_evaluate(address_of(table), labels, size(labels, &
       kind=i64), n_bins, address_of(truth), level, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -112,8 +112,8 @@ contains
     type(outcome) :: done
     call begin(done, options)
     call done%need('rule', rule)
-    call done%need('table', table)
     call done%need('truth', truth)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_rule_evaluate(address_of(rule), address_of(table), &
       address_of(truth), level, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -130,8 +130,8 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
     call done%need_length('labels_b', size(labels_b, kind=i64), size(labels_a, kind=i64))
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_labels_compare(address_of(table), labels_a, labels_b, &
       size(labels_a, kind=i64), n_bins_a, n_bins_b, level, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -149,7 +149,7 @@ contains
     call begin(done, options)
     call done%need('rule_a', rule_a)
     call done%need('rule_b', rule_b)
-    call done%need('table', table)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_rule_compare(address_of(rule_a), address_of(rule_b), &
       address_of(table), level, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -164,7 +164,7 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_templates_report(address_of(table), labels, size(labels, &
       kind=i64), n_bins, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)

@@ -4,7 +4,7 @@ module scorequant_outcomes
   use, intrinsic :: iso_fortran_env, only: error_unit
   use scorequant_c
   use scorequant_constants
-  use scorequant_handles, only: handle, adopt
+  use scorequant_handles, only: handle, adopt, address_of
   use scorequant_text, only: c_text
   implicit none
   private
@@ -18,7 +18,7 @@ module scorequant_outcomes
     type(c_error) :: error = c_error(SQ_OK, c_null_char)
     type(c_ptr) :: options = c_null_ptr, made = c_null_ptr
   contains
-    procedure :: ok, fail, need, need_length, deliver, finish
+    procedure :: ok, fail, need, need_length, join, deliver, finish
     procedure, private :: make_labels, make_vector, make_matrix
     generic :: make => make_labels, make_vector, make_matrix
     procedure :: locate_weights, locate_float_weights
@@ -58,6 +58,23 @@ contains
     if (length == needed) return
     write (message, '(2a, i0, a, i0)') name, ' has size ', length, ' but needs ', needed
     call self%fail(SQ_INVALID_ARGUMENT, message)
+  end subroutine
+
+  ! The last check before a collective call: on `table`, or else on the ranks of the
+  ! options. The other ranks are about to wait, so they must hear of a failure here.
+  subroutine join(self, name, table)
+    class(outcome), intent(inout) :: self
+    character(*), intent(in), optional :: name
+    class(handle), intent(in), optional :: table
+    type(c_error) :: own
+    if (present(table)) then
+      call self%need(name, table)
+      if (table%is_empty()) return
+    end if
+    if (self%ok()) return
+    own = self%error
+    self%status = c_sq_share_status(self%status, own%message, address_of(table), self%options, &
+      self%error)
   end subroutine
 
   subroutine locate_weights(self, address, n_rows, weights)

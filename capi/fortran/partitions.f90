@@ -35,7 +35,7 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_partition_create(address_of(table), n_bins, done%options, &
       done%made, done%error)
     call done%deliver(partition, PARTITION_KIND, stat, errmsg, [extent_of(table, 1), 1_i64])
@@ -86,8 +86,8 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('training', training)
     call done%need('held_out', held_out)
+    call done%join('training', training)
     if (done%ok()) done%status = c_sq_sweep(address_of(training), address_of(held_out), &
       bin_counts, size(bin_counts, kind=i64), level, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -102,7 +102,7 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_certify_labels(address_of(table), labels, size(labels, &
       kind=i64), n_bins, done%options, done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -117,7 +117,7 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_certify_ceiling(address_of(table), n_bins, done%options, &
       done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -132,7 +132,7 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_certify_optimum(address_of(table), n_bins, done%options, &
       done%made, done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)

@@ -5,9 +5,11 @@ module scorequant_tables
   use scorequant_options
   use scorequant_outcomes
   use scorequant_reports, only: sq_report
+  use scorequant_text, only: c_text
   implicit none
   private
   public :: sq_table, sq_table_create, sq_table_report, sq_table_rows, sq_table_split
+  public :: sq_share_status
 
   type, extends(handle) :: sq_table
   contains
@@ -41,6 +43,7 @@ contains
     call begin(done, options)
     n = size(scores, 1, i64)
     call done%locate_weights(weights_address, n, weights)
+    call done%join()
     if (done%ok()) done%status = c_sq_table_create(scores, n, size(scores, 2, i64), 1_i64, n, &
       weights_address, done%options, done%made, done%error)
     call done%deliver(table, TABLE_KIND, stat, errmsg, shape(scores, i64))
@@ -71,6 +74,7 @@ contains
     call begin(done, options)
     n = size(scores, 1, i64)
     call done%locate_float_weights(weights_address, n, weights)
+    call done%join()
     if (done%ok()) done%status = c_sq_table_create_float(scores, n, size(scores, 2, i64), 1_i64, &
       n, weights_address, done%options, done%made, done%error)
     call done%deliver(table, TABLE_KIND, stat, errmsg, shape(scores, i64))
@@ -96,7 +100,7 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: done
     call begin(done, options)
-    call done%need('table', table)
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_table_report(address_of(table), done%options, done%made, &
       done%error)
     call done%deliver(report, REPORT_KIND, stat, errmsg)
@@ -132,9 +136,9 @@ contains
     type(c_ptr) :: first, second
     integer(i64) :: n_training, n_held_out
     call begin(done, options)
-    call done%need('table', table)
     first = c_null_ptr
     second = c_null_ptr
+    call done%join('table', table)
     if (done%ok()) done%status = c_sq_table_split(address_of(table), fraction, done%options, &
       first, second, done%error)
     call count_rows(first, n_training, done)
@@ -143,6 +147,21 @@ contains
     call adopt(held_out, TABLE_KIND, second, [n_held_out, extent_of(table, 2)])
     if (.not. done%ok()) call training%free()
     if (.not. done%ok()) call held_out%free()
+    call done%finish(stat, errmsg)
+  end subroutine
+
+  subroutine sq_share_status(status, message, table, options, stat, errmsg)
+    integer(i32), intent(in) :: status
+    character(*), intent(in) :: message
+    type(sq_table), intent(in), optional :: table
+    type(sq_options), intent(in), optional :: options
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: done
+    call begin(done, options)
+    call done%join('table', table)
+    if (done%ok()) done%status = c_sq_share_status(status, c_text(message), address_of(table), &
+      done%options, done%error)
     call done%finish(stat, errmsg)
   end subroutine
 

@@ -93,6 +93,7 @@ contains
     call done%need('transform', transform)
     n = size(inputs, 1, i64)
     call done%locate_weights(weights_address, n, weights)
+    call done%join()
     if (done%ok()) done%status = c_sq_table_from_transform(address_of(transform), inputs, n, &
       size(inputs, 2, i64), 1_i64, n, weights_address, done%options, done%made, done%error)
     call done%deliver(table, TABLE_KIND, stat, errmsg, [n, score_count(transform)])
@@ -117,6 +118,7 @@ contains
     user%provider => provider
     n = size(observations, 1, i64)
     call done%locate_weights(weights_address, n, weights)
+    call done%join()
     if (done%ok()) done%status = c_sq_table_from_provider(address_of(transform), &
       c_funloc(relay_batch), c_loc(user), observations, n, size(observations, 2, i64), 1_i64, n, &
       weights_address, done%options, done%made, done%error)

@@ -125,6 +125,7 @@ void AddScoreCalls(const Inputs& in, Outputs& out, Calls& calls) {
   ADD(sq_table_rows, in.table, filled, kRows, 2, 2, 1,
       Optional(out.weights.data()));
   ADD(sq_table_split, in.table, 0.5, options, &out.table, &out.second_table);
+  ADD(sq_share_status, SQ_OK, "", Optional(in.table), options);
   for (const auto& [name, function] :
        {std::pair("sq_ratios_from_posteriors", &sq_ratios_from_posteriors),
         {"sq_mixture_scores_from_ratios", sq_mixture_scores_from_ratios},

@@ -16,6 +16,7 @@ program fit
   read (unit, pos=24 * bound(rank) + 1) rows
   close (unit)
   call fit_and_write()
+  call fail_outside_the_library()
   call spoil()
   call MPI_Finalize()
 
@@ -54,6 +55,28 @@ contains
     open (newunit=unit, file=own_path('retention'))
     write (unit, '(f0.17)') report%number('retention')
     close (unit)
+  end subroutine
+
+  ! The module checks these lengths itself, and must still tell the other ranks.
+  subroutine fail_outside_the_library()
+    type(sq_options) :: options
+    type(sq_table) :: table
+    type(sq_report) :: report
+    integer, allocatable :: labels(:)
+    character(200) :: message
+    integer :: stat, first
+    first = merge(2, 1, rank == command_argument_count() - 2)
+    call sq_mpi_set_communicator(options, MPI_COMM_WORLD)
+    call sq_table_create(transpose(rows(:2, :)), table, rows(3, first:), options, stat, message)
+    if (stat /= SQ_INVALID_ARGUMENT .or. index(message, 'weights has size') == 0) error stop 2
+    call sq_table_create(transpose(rows(:2, :)), table, rows(3, :), options)
+    labels = merge(1, 2, rows(1, :) > 0)
+    call sq_labels_compare(table, labels, labels(first:), 2, 2, 0.95_real64, report, options, &
+      stat, message)
+    if (stat /= SQ_INVALID_ARGUMENT .or. index(message, 'labels_b has size') == 0) error stop 3
+    call sq_share_status(merge(SQ_IO_ERROR, SQ_OK, first == 2), 'no file', table, options, stat, &
+      message)
+    if (stat /= SQ_IO_ERROR .or. index(message, 'no file') == 0) error stop 4
   end subroutine
 
   subroutine spoil()

@@ -139,6 +139,27 @@ TEST_P(FailingRank, ListsThatOtherRanksLack) {
   }
 }
 
+TEST_P(FailingRank, SharedStatusInPlaceOfACall) {
+  for (const bool has_table : {false, true}) {
+    const Refusal refusal = RefusalOnRanks(bounds_, [&](ThreadRank& own) {
+      const api::Options options = own.Options();
+      api::Check(sq_share_status, SQ_OK, "", nullptr, options);
+      if (own.rank() == 2 && !has_table) {
+        api::Check(sq_share_status, SQ_IO_ERROR, "no file", nullptr, options);
+      }
+      const api::Table table = MakeTable(own.Own(sample_), options);
+      if (own.rank() == 2) {
+        api::Check(sq_share_status, SQ_IO_ERROR, "no file", table, nullptr);
+      }
+      api::Make<api::Partition>(sq_partition_create, table, 4, nullptr);
+    });
+    EXPECT_EQ(refusal.status, SQ_IO_ERROR);
+    EXPECT_EQ(refusal.message, "rank 2: no file");
+  }
+  EXPECT_EQ(sq_share_status(99, "", nullptr, nullptr, nullptr),
+            SQ_INVALID_ARGUMENT);
+}
+
 TEST_P(FailingRank, DifferingRequests) {
   ExpectError(SQ_INVALID_ARGUMENT, "number of bins",
               [](Share& share) { share.n_bins = 5; });
