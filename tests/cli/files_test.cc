@@ -62,6 +62,8 @@ const Form kForms[] = {
     {"RWriteTable",
      "\"a\" \"b\" \"w\"\n\"1\" 1.5 0.25 1\n\"7\" -1 1.5 2\n\"8\" 0.5 -2 "
      "1\n\"9\" 2 1 0.5\n"},
+    {"RWriteTableUnquoted",
+     "a\tb\tw\n7\t1.5\t0.25\t1\n2\t-1\t1.5\t2\n8\t0.5\t-2\t1\n9\t2\t1\t0.5\n"},
     {"Pandas", ",a,b,w\n0,1.5,0.25,1\n1,-1,1.5,2\n2,0.5,-2,1\n3,2,1,0.5\n"},
     {"PandasTwice",
      ",Unnamed: "
@@ -72,6 +74,7 @@ const Form kForms[] = {
      "# a b w\n1.5e+00 2.5e-01 1e+00\n-1e+00 1.5e+00 2e+00\n"
      "5e-01 -2e+00 1e+00\n2e+00 1e+00 5e-01\n"},
     {"SavetxtWithCommas", "# by hand\n# " + kClean},
+    {"SavetxtWithNamesFirst", "# a,b,w\n# made by toy.py\n" + kClean.substr(6)},
     {"Fortran",
      "   1.5D+00   2.5D-01   1.0D+00\n  -1.0D+00   0.15+001   2.0d0\n"
      "   .5  -2.   +1\n   2.0000   1.0000  0.50000\n",
@@ -142,6 +145,11 @@ TEST_F(FilesTest, RefusalsNameThePlaceAndTheCause) {
       {"0,1\n1.5,2\n3,4\n", "the column names that pandas makes up"},
       {"a,a\n1.5,2\n3,4\n", "several columns named 'a'"},
       {"a,Weight\n1.5,2\n3,4\n", "give --weight Weight"},
+      {"a,weights\n1.5,2\n3,4\n", "give --weight weights"},
+      {"# a b\n# by hand\n1.5 2\n3 4\n", "the comments on lines 1 and 2"},
+      {"a b\nx 1.5 2\ny 3 4\n", "row names need a name in the header"},
+      {"X,a\n9,.1\n2,.2\n31,.1\n4,.4\n7,.1\n15,.6\n6,.1\n1,.3\n80,.1\n3,.5\n",
+       "'X' looks like an index"},
       {"a,fold\n1.5,2\n3,4\n", "'fold' looks like a fold number"},
       {"a,note\n1.5,yes\n3,no\n", "'note' looks like text"},
       {"id,a\n7,1.5\n9,2\n", "'id' looks like an index"},
@@ -187,6 +195,12 @@ TEST_F(FilesTest, SaysWhatItPassedOver) {
   EXPECT_THAT(notes, HasSubstr("took 1 line above the table for a title"));
   EXPECT_THAT(notes, HasSubstr("passed over 1 empty line"));
   EXPECT_EQ(Done("fit t --bins 2 --quiet").err, "");
+  Write("t", "a,b\n,\n1.5,2\n3,-4\n,\n\n");
+  EXPECT_THAT(Done("fit t --bins 2").err,
+              HasSubstr("passed over 2 empty lines"));
+  Write("bare", "0.5,1\n");
+  EXPECT_THAT(Done("fit t bare --bins 2").err,
+              HasSubstr("matched by position"));
 }
 
 TEST_F(FilesTest, MatchesSeveralFilesByName) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "data/names.h"
 #include "io/error.h"
@@ -94,7 +95,7 @@ void Header::RefuseUnlikelyScore(int column, bool alone) const {
     Fail(file_, ": column ", Quoted(Label(column)), " looks like ", looks,
          ", not a score; ", other_fix, "name the scores with --columns");
   };
-  if (name == "weight")
+  if (name == "weight" || name == "weights")
     refuse("weights", Text("give --weight ", Label(column), ", or "));
   if (name == "label")
     refuse("classes or bins", "claim it with --class or --label, or ");
@@ -114,12 +115,18 @@ void Header::RefuseUnlikelyScore(int column, bool alone) const {
   };
   bool whole = true;
   bool counts = first_rows_.size() == kIndexRows && value(0) >= 0;
+  std::set<double> distinct;
   for (size_t row = 0; row < first_rows_.size(); ++row) {
+    distinct.insert(value(row));
     whole = whole && value(row) >= 0 && value(row) == std::floor(value(row));
     counts = counts && value(row) == value(0) + static_cast<double>(row);
   }
-  const Names index_names = {"index", "id", "row", "entry", "event"};
-  if (whole && (counts || std::ranges::count(index_names, name) > 0)) {
+  // An index comes first, and stays distinct when rows are picked or shuffled.
+  const bool picked = column <= (named() && names_[0].empty() ? 1 : 0) &&
+                      distinct.size() == kIndexRows;
+  const Names index_names = {"index", "id", "row", "entry", "event", "...1"};
+  if (whole &&
+      (counts || picked || std::ranges::count(index_names, name) > 0)) {
     refuse("an index of the rows", "");
   }
 }

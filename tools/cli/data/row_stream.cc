@@ -35,6 +35,11 @@ bool RowStream::NextFile() {
   if (next_file_ == files_.size()) return false;
   reader_ = OpenTable(files_[next_file_++], header_.hints());
   here_ = header_.In(*reader_, columns_);
+  if (header_.named() == reader_->names().empty()) {
+    session_.console.Note(
+        Text("only one of ", header_.file(), " and ", reader_->file(),
+             " has a header, so their columns are matched by position"));
+  }
   session_.console.Log("reading " + reader_->file());
   return true;
 }

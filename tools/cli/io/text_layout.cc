@@ -1,7 +1,7 @@
 #include "io/text_layout.h"
 
 #include <algorithm>
-#include <optional>
+#include <set>
 #include <vector>
 
 #include "io/error.h"
@@ -55,8 +55,11 @@ class Opening {
       if (!IsComment(text)) {
         lines.push_back({records.line(), std::string(text)});
         bytes += text.size();
-      } else if (lines.empty() && !(comment_ && hints.header_line)) {
-        comment_ = {records.line(), std::string(Trimmed(text).substr(1))};
+      } else if (lines.empty()) {
+        if (comments_.size() == kOpeningLines)
+          comments_.erase(comments_.begin() + 1);
+        comments_.push_back(
+            {records.line(), std::string(Trimmed(text).substr(1))});
       }
     }
     layout_.dialect = FindDialect(lines, hints);
@@ -102,8 +105,8 @@ class Opening {
 
   void TakeStatedHeader() {
     const int64_t stated = hints_.header_line.value_or(0);
-    if (comment_ && comment_->number == stated) {
-      TakeHeader(Split(*comment_));
+    if (!comments_.empty() && comments_[0].number == stated) {
+      TakeHeader(Split(comments_[0]));
     } else if (lines_[0].number == stated) {
       TakeHeader(lines_[first_row_++]);
     }
@@ -166,13 +169,25 @@ class Opening {
 
   // NumPy's savetxt writes the names as a comment, with any separator.
   bool TakeCommentHeader() {
-    if (!comment_ || first_row_ > 0) return false;
+    if (first_row_ > 0) return false;
     for (const char between : {separator(), ',', kBlanks}) {
-      const SplitLine names{comment_->number, CellsOf(comment_->text, between)};
-      if (names.cells.size() == rows()[0].cells.size() && names.values() == 0) {
-        TakeHeader(names);
-        return true;
+      std::vector<SplitLine> fitting;
+      for (const Line& comment : comments_) {
+        SplitLine names{comment.number, CellsOf(comment.text, between)};
+        if (names.cells.size() == rows()[0].cells.size() &&
+            names.values() == 0) {
+          fitting.push_back(std::move(names));
+        }
       }
+      if (fitting.empty()) continue;
+      if (fitting.size() > 1 && fitting[0].cells.size() > 1) {
+        Fail(file_, ": the comments on lines ", fitting[0].number, " and ",
+             fitting[1].number,
+             " both have a word for each column, so either may hold the column "
+             "names; give --header-line");
+      }
+      TakeHeader(fitting.back());
+      return true;
     }
     return false;
   }
@@ -197,10 +212,11 @@ class Opening {
     if (rows().empty() || rows()[0].cells.size() != layout_.names.size() + 1) {
       return;
     }
-    int64_t count = 0;
-    const bool numbered = std::ranges::all_of(
-        rows(),
-        [&](const SplitLine& row) { return row.cells[0] == Text(++count); });
+    std::set<std::string> seen;
+    const bool numbered =
+        std::ranges::all_of(rows(), [&](const SplitLine& row) {
+          return IsWhole(row.cells[0]) && seen.insert(row.cells[0]).second;
+        });
     const bool quoted = std::ranges::all_of(
         rows(), [](const SplitLine& row) { return row.starts_quoted; });
     if (quoted || (numbered && separator() != ',')) {
@@ -230,7 +246,8 @@ class Opening {
 
   std::string file_;
   TextHints hints_;
-  std::optional<Line> comment_;  // The last one before any other line.
+  std::vector<Line>
+      comments_;  // Before any other line: the first, and the last few.
   std::vector<SplitLine> lines_;
   size_t first_row_ = 0;
   TextLayout layout_;

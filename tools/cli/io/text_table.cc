@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "io/error.h"
 #include "io/number.h"
@@ -38,11 +39,12 @@ class TextTable final : public TableReader {
              ": a quote is out of place; a field with quotes in it "
              "must itself be quoted, and those inside doubled");
       } else if (IsEmpty(text)) {
-        ++empty_since_row_;
+        // Blank lines at the end are no rows, but a line of separators is one.
+        ++(Trimmed(text).empty() ? blank_since_row_ : empty_rows_);
       } else {
         CheckWidth();
-        if (rows_++ > 0) empty_between_rows_ += empty_since_row_;
-        empty_since_row_ = 0;
+        ++rows_;
+        empty_rows_ += std::exchange(blank_since_row_, 0);
         return true;
       }
     }
@@ -78,10 +80,10 @@ class TextTable final : public TableReader {
                            Counted(layout_.title_lines, "line"),
                            " above the table for a title"));
     }
-    if (empty_between_rows_ > 0) {
+    if (empty_rows_ > 0) {
       notes.push_back(Text(file_, ": passed over ",
-                           Counted(empty_between_rows_, "empty line"),
-                           " between the rows"));
+                           Counted(empty_rows_, "empty line"),
+                           " among the rows"));
     }
     return notes;
   }
@@ -116,6 +118,9 @@ class TextTable final : public TableReader {
     Fail(Place(), " has ", Counted(std::ssize(fields_), "field"), ", but the ",
          names_.empty() ? "first row" : "header", " has ", width_,
          commas ? "; is there a comma inside a number?" : "",
+         rows_ == 0 && std::ssize(fields_) == width_ + 1
+             ? "; row names need a name in the header too"
+             : "",
          rows_ == 0 ? " (see --header-line and --separator)" : "");
   }
 
@@ -145,8 +150,8 @@ class TextTable final : public TableReader {
   FieldSplitter splitter_;
   Fields fields_;
   int64_t rows_ = 0;
-  int64_t empty_since_row_ = 0;
-  int64_t empty_between_rows_ = 0;
+  int64_t blank_since_row_ = 0;
+  int64_t empty_rows_ = 0;
 };
 
 }  // namespace
