@@ -297,6 +297,43 @@ TEST_F(JudgeTest, ComparesInTheOrderTyped) {
               HasSubstr("training_rows"));
 }
 
+TEST_F(JudgeTest, ComparesByTheRulesMeasureWhateverColumnsAreNamed) {
+  Sample sample = GaussianSample(600, 3, 8);
+  for (double& weight : sample.weights) weight = std::round(10 * weight);
+  WriteSample("t.csv", sample);
+  const std::string fit =
+      "fit t.csv --weight w --weight-kind frequency --bins 5 ";
+  Done(fit + "--columns a,b --criterion profiled --interest b --rule p");
+  Done(fit + "--columns a,b --rule d");
+  const std::string compare =
+      "compare t.csv --weight w --rule p --rule d --json ";
+  EXPECT_EQ(Done(compare + "--columns a,b").out, Done(compare).out);
+  EXPECT_EQ(Done(compare + "--columns b,c,a").out,
+            Done(compare + "--columns b,c,a --criterion profiled --interest b "
+                           "--weight-kind frequency")
+                .out);
+  EXPECT_THAT(Refused(compare + "--columns a,c"), HasSubstr("interest"));
+}
+
+TEST_F(JudgeTest, RefusesListsThatCouldBeInEitherOrder) {
+  WriteSample("t.csv", GaussianSample(300, 4, 8));
+  Done(
+      "fit t.csv --columns a,b --bins 4 --criterion profiled --interest a "
+      "--rule r");
+  const std::string swapped = "report t.csv --rule r --json --columns b,a ";
+  for (const char* flags :
+       {"--truth d,c", "--outside-information 9,0", "--interest 0"}) {
+    EXPECT_THAT(Refused(swapped + flags), HasSubstr("could be in either"));
+  }
+  Write("outside", "b\n9\n");
+  EXPECT_EQ(Done(swapped + "--truth d,c --truth-columns b,a --interest a "
+                           "--outside-information outside")
+                .Number("/gap/estimate"),
+            Done("report t.csv --rule r --json --truth d,c --truth-columns 1,0 "
+                 "--outside-information 0,9")
+                .Number("/gap/estimate"));
+}
+
 TEST_F(JudgeTest, Certifies) {
   WriteSample("t.csv", SixRows(), {0, 1, 1, 1, 2, 2});
   const Outcome result = Done("certify t.csv --label old --optimum --json");

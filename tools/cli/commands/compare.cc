@@ -43,6 +43,16 @@ Contender ReadContender(Session& session, const Source& judge,
   return contender;
 }
 
+bool AsksForOtherScores(const Session& session, const api::Rule& rule) {
+  const Names typed = ParseList(session.arguments.columns);
+  const Names own =
+      api::Make<api::Report>(sq_rule_report, rule).Strings("column_names");
+  return session.Given("fractions") || session.Given("yields") ||
+         session.Given("deltas") ||
+         !(typed.empty() ||
+           std::ranges::is_permutation(typed, own, {}, Lowered, Lowered));
+}
+
 Summary SummaryOfComparison(const Source& source, const api::Report& comparison,
                             const std::array<Contender, 2>& contenders) {
   const std::string verdict =
@@ -92,10 +102,11 @@ void RunCompare(Session& session) {
   const std::array rules = {RuleOf(session, given.binnings[0]),
                             RuleOf(session, given.binnings[1])};
   // The scores that judge are those of the flags, or else of the first rule.
-  const bool stated = !given.columns.empty() || session.Given("fractions") ||
-                      session.Given("yields") || session.Given("deltas");
   const api::Rule first_rule = rules[0] ? rules[0] : rules[1];
-  const Source source(session, stated ? api::Rule() : first_rule);
+  const bool other_scores =
+      first_rule && AsksForOtherScores(session, first_rule);
+  Source source(session, other_scores ? api::Rule() : first_rule);
+  if (other_scores) source.MeasureAs(first_rule);
   const Loaded rows = source.Load(given.tables);
   const std::array sides = {
       ReadContender(session, source, rows, given.binnings[0], rules[0]),

@@ -14,10 +14,11 @@ std::vector<double> ReadMatrixFile(Session& session,
                                    const ScoreColumns& scores) {
   const Input input = session.Open(session.arguments.outside_information);
   const Header header(input, {});
+  const bool by_name = header.named() && !scores.names.empty();
+  if (!by_name) RequireOneOrder(scores, "--outside-information");
   Columns columns;
   std::vector<int> parameters;
   for (int j = 0; j < header.width(); ++j) {
-    const bool by_name = header.named() && !scores.names.empty();
     if (header.named() && header.names()[j].empty()) continue;
     const auto parameter = by_name ? MatchStem(header.names()[j], scores.names)
                                    : std::optional<int>(columns.size());
@@ -54,8 +55,10 @@ std::vector<double> ReadOutsideInformation(Session& session,
                                            const ScoreColumns& scores) {
   const auto numbers = ParseNumbers(session.arguments.outside_information);
   if (!numbers) return ReadMatrixFile(session, scores);
+  if (numbers->empty()) return {};
+  RequireOneOrder(scores, "--outside-information");
   const size_t d = scores.count;
-  if (numbers->empty() || numbers->size() == d * d) return *numbers;
+  if (numbers->size() == d * d) return *numbers;
   if (numbers->size() != d) {
     Fail("--outside-information has ", Counted(std::ssize(*numbers), "number"),
          "; give a diagonal of ", d, ", a matrix of ", d * d, ", or a file");

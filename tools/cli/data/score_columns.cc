@@ -174,6 +174,7 @@ class ScoreChooser {
       }
     }
     if (std::ranges::is_permutation(ordered, chosen_.columns)) {
+      chosen_.reordered = ordered != chosen_.columns;
       chosen_.columns = ordered;
     } else {
       RefuseOtherOrder(names, expected);
@@ -204,6 +205,15 @@ class ScoreChooser {
   ScoreColumns chosen_;
 };
 
+bool GoesByPosition(const LibraryFlag& flag, const Names& scores) {
+  if (flag.name != "interest" && flag.name != "truth_columns") {
+    return flag.type == "doubles" && flag.topic != "transform";
+  }
+  return std::ranges::any_of(ParseList(flag.text), [&](const auto& item) {
+    return !MatchStem(item, scores);
+  });
+}
+
 }  // namespace
 
 ScoreColumns ChooseScores(Session& session, const Header& header,
@@ -219,7 +229,24 @@ ScoreColumns ChooseScores(Session& session, const Header& header,
                 " needs --posteriors, --ratios, --components or --central");
     }
   }
-  return ScoreChooser(session, header, claimed, rule).Choose(rule_first);
+  ScoreColumns scores =
+      ScoreChooser(session, header, claimed, rule).Choose(rule_first);
+  for (const LibraryFlag& flag : given.library) {
+    if (GoesByPosition(flag, scores.names)) {
+      RequireOneOrder(scores, FlagOf(flag.name));
+    }
+  }
+  if (!given.truth.empty() && !session.Given("truth_columns")) {
+    RequireOneOrder(scores, "--truth");
+  }
+  return scores;
+}
+
+void RequireOneOrder(const ScoreColumns& scores, std::string_view flag) {
+  if (!scores.reordered) return;
+  Fail("the columns are listed in another order than the rule's, so ", flag,
+       " could be in either; list both in the rule's order, whose scores are ",
+       Listed(scores.names));
 }
 
 }  // namespace scorequant::cli

@@ -17,6 +17,7 @@ struct ScoreColumns {
   api::Report recipe;
   Names names;  // Of the scores. Empty if they have none.
   int count = 0;
+  bool reordered = false;  // They were typed in another order than the rule's.
 };
 
 // `rule` may be null. Where `rule_first`, its own columns are taken if the file
@@ -24,6 +25,9 @@ struct ScoreColumns {
 ScoreColumns ChooseScores(Session& session, const Header& header,
                           const Columns& claimed, const api::Rule& rule,
                           bool rule_first = false);
+
+// Fails if `flag`, which goes by position, may be in either of those orders.
+void RequireOneOrder(const ScoreColumns& scores, std::string_view flag);
 
 }  // namespace scorequant::cli
 

@@ -88,11 +88,32 @@ std::string Source::Taken() const {
   if (!header_.named()) text = "columns " + text;
   text += " as " + (scores_.transform ? scores_.recipe.String("transform_input")
                                       : "scores");
+  if (!truth_.empty()) {
+    text += Text("; ", Listed(header_.Labels(truth_)), " as true scores");
+  }
   if (!weight_.empty()) {
     text += Text("; ", header_.named() ? "" : "column ",
                  header_.Label(weight_[0]), " as weights");
   }
   return text;
+}
+
+void Source::MeasureAs(const api::Rule& rule) {
+  about_rule_ = api::Make<api::Report>(sq_rule_report, rule);
+}
+
+// Among scores that are not the rule's own, only names can tell.
+std::vector<int64_t> Source::RulesInterest() const {
+  std::vector<int64_t> interest = about_rule_.Ints("interest");
+  if (rule_) return interest;
+  const Names names = about_rule_.Strings("column_names");
+  for (int64_t& column : interest) {
+    const auto here =
+        names.empty() ? std::nullopt : MatchStem(names[column], scores_.names);
+    if (!here) return {};
+    column = *here;
+  }
+  return interest;
 }
 
 api::Options Source::CallOptions(std::initializer_list<std::string_view> topics,
@@ -101,11 +122,11 @@ api::Options Source::CallOptions(std::initializer_list<std::string_view> topics,
                               classes_.names()};
   api::Options options = session_.Options(topics, vocabulary);
   session_.console.Attach(options);
-  if (rule_ && !session_.Given("criterion")) {
+  if (about_rule_ && !session_.Given("criterion")) {
     options.Set("criterion", about_rule_.String("criterion"));
   }
-  if (rule_ && !session_.Given("interest")) {
-    options.SetInts("interest", about_rule_.Ints("interest"));
+  if (about_rule_ && !session_.Given("interest")) {
+    options.SetInts("interest", RulesInterest());
   }
   std::vector<double> outside = outside_information_;
   for (double& element : outside) element *= share;
@@ -121,7 +142,7 @@ api::Options Source::CallOptions(std::initializer_list<std::string_view> topics,
 
 api::Options Source::WeightOptions() const {
   api::Options options = session_.Options({});
-  if (rule_ && !weight_.empty()) {
+  if (about_rule_ && !weight_.empty()) {
     options.Set("weight_kind", about_rule_.String("weight_kind"));
   }
   for (const LibraryFlag& flag : session_.arguments.library) {

@@ -45,6 +45,10 @@ class Source {
   const Classes& classes() const { return classes_; }
   const Columns& weight() const { return weight_; }
 
+  // For scores that are no rule's: takes this one's criterion and kind of
+  // weights as the defaults all the same.
+  void MeasureAs(const api::Rule& rule);
+
   // The columns that were taken, in words.
   std::string Taken() const;
 
@@ -71,6 +75,7 @@ class Source {
  private:
   void ChooseColumns(bool rule_first);
   Names ModelClasses() const;
+  std::vector<int64_t> RulesInterest() const;
   Names ShareOf(const Names& paths) const;
   RowStream Stream(const Names& paths) const;
   void Read(RowStream& rows, int64_t most, Batch& batch) const;
