@@ -13,22 +13,22 @@ of its reports. Only one task may use an accumulator at a time.
 struct Accumulator
     handle::Handle
     n_bins::Int
+    rule::Union{Rule,Nothing}
 end
 
-function new_accumulator(n_bins::Integer, rule::Union{Handle,In},
+function new_accumulator(n_bins::Integer, rule::Union{Rule,Nothing},
                          keywords::Keywords)::Accumulator
-    handle = Handle(:sq_accumulator_destroy)
+    handle, source = Handle(:sq_accumulator_destroy), rule === nothing ? C_NULL : rule.handle
     with_options(keywords, (:templates, EVALUATION_READS...)) do set
-        @checked sq_accumulator_create(n_bins::Int32, rule::In, set::In, handle::Out)
+        @checked sq_accumulator_create(n_bins::Int32, source::In, set::In, handle::Out)
     end
-    return Accumulator(handle, n_bins)
+    return Accumulator(handle, n_bins, rule)
 end
 
-Accumulator(n_bins::Integer; options...) = new_accumulator(n_bins, C_NULL, given(options))
+Accumulator(n_bins::Integer; options...) = new_accumulator(n_bins, nothing, given(options))
 
 function Accumulator(rule::HasRule; options...)
-    (; handle, report) = rule_of(rule)
-    return new_accumulator(report.n_bins, handle, given(options))
+    return new_accumulator(rule_of(rule).report.n_bins, rule_of(rule), given(options))
 end
 
 Base.close(accumulator::Accumulator)::Nothing = close(accumulator.handle)
@@ -56,8 +56,9 @@ end
 function add!(accumulator::Accumulator, scores::AbstractVecOrMat,
               labels::Union{AbstractVector,Nothing}=nothing;
               truth::Union{Table,Nothing}=nothing, options...)::Accumulator
+    keywords = like_rule(accumulator.rule, scores, given(options))
     return closing(batch -> add!(accumulator, batch, labels; truth),
-                   Table(scores; batch=true, options...))
+                   Table(scores; batch=true, keywords...))
 end
 
 function Base.merge!(accumulator::Accumulator, other::Accumulator)::Accumulator

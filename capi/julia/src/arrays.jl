@@ -39,6 +39,9 @@ function double_vector(values::AbstractVector, count::Integer, what::String,
     return values
 end
 
+double_vector(values, ::Integer, what::String, ::Integer=0) =
+    fail(:wrong_type, what, " must be a vector, not ", summary(values))
+
 double_vector(::Nothing, ::Integer, ::String, ::Integer=0)::Ptr{Float64} = C_NULL
 
 function whole_numbers(values::AbstractVector, what::String,

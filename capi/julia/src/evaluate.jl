@@ -68,6 +68,16 @@ function retention_ci(rows::Rows, labels::AbstractVector; n_bins::Count=nothing,
     end
 end
 
+# Plain scores that come with a rule are of the kind that it was fitted on, by default.
+like_rule(_, ::Rows, keywords::Keywords)::Keywords = keywords
+
+function like_rule(rule::HasRule, ::AbstractVecOrMat, keywords::Keywords)::Keywords
+    (; provenance, model, weight_kind) = rule_of(rule).report
+    defaults = Keywords(:provenance => provenance, :model => model)
+    haskey(keywords, :weights) && (defaults[:weight_kind] = weight_kind)
+    return merge(defaults, keywords)
+end
+
 optional(table::Table)::Handle = table.handle
 optional(::Nothing)::In = C_NULL
 
@@ -83,8 +93,8 @@ transform, add `class_information`. Takes the options of the topics `criterion` 
 """
 function evaluate(rule::HasRule, rows::Rows; truth::Union{Table,Nothing}=nothing,
                   level::Real=0.95, options...)::Report
-    handle = rule_of(rule).handle
-    return table_report(rows, given(options), EVALUATION_READS) do table, set, out
+    handle, keywords = rule_of(rule).handle, like_rule(rule, rows, given(options))
+    return table_report(rows, keywords, EVALUATION_READS) do table, set, out
         @checked sq_rule_evaluate(handle::In, table::In, optional(truth)::In, level::Float64,
                                   set::In, out::Out)
     end
@@ -110,7 +120,8 @@ of the topic `criterion`.
 function compare(rule_a::HasRule, rule_b::HasRule, rows::Rows; level::Real=0.95,
                  options...)::Report
     a, b = rule_of(rule_a).handle, rule_of(rule_b).handle
-    return table_report(rows, given(options), (:criterion,)) do table, set, out
+    keywords = like_rule(rule_a, rows, given(options))
+    return table_report(rows, keywords, (:criterion,)) do table, set, out
         @checked sq_rule_compare(a::In, b::In, table::In, level::Float64, set::In, out::Out)
     end
 end

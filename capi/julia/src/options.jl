@@ -89,6 +89,8 @@ set_option!(::Handle, name::Symbol, value)::Nothing =
 # but would hide a misplaced keyword.
 function check_keyword(name::Symbol, topics::Topics)::Nothing
     name === :index_base && fail(:invalid_argument, "index_base is always 1 in Julia")
+    name === :weight && fail(:unknown_name, "there is no option 'weight'; use weights")
+    name === :holdout && fail(:unknown_name, "there is no option 'holdout'; use split")
     topic = topic_of(name)
     topic === :general || topic in topics || name in topics ||
         fail(:invalid_argument, "option '", name, "' belongs to the topic '", topic,

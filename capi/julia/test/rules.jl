@@ -29,7 +29,20 @@ end
     @test occursin("mixture_predict", export_rule(PARTITION, :mixture))
 end
 
+@testset "plain scores are of the rule's kind" begin
+    weights = fill(4.0, N)
+    counted = fit(SCORES, 4; weights, weight_kind=:frequency, provenance=:exact)
+    interval = evaluate(counted, SCORES; weights).interval
+    @test interval.standard_error ≈ evaluate(counted, repeat(SCORES, 4)).interval.standard_error
+    @test interval.information_kind == "exact_fisher"
+    @test information(add!(Accumulator(counted), SCORES)).information_kind == "exact_fisher"
+    @test evaluate(counted, SCORES; provenance=:unknown).interval.information_kind !=
+          "exact_fisher"
+end
+
 @testset "refusals" begin
+    @test fails(() -> fit(SCORES, 4; weight=ones(N)), :unknown_name, "use weights")
+    @test fails(() -> fit(SCORES, 4; weights=ones(N, 1)), :wrong_type, "must be a vector")
     @test fails(() -> load_rule(joinpath(mktempdir(), "absent.json")), :io_error, "absent")
     @test fails(() -> rule_from_json("{}"), :bad_format)
     @test fails(() -> predict(PARTITION, X), :invalid_argument, "1 column")

@@ -3,6 +3,9 @@
 sq_accumulator <- function(bins, ...) {
   options <- named_options(...)
   rule <- rule_if_any(bins)
+  options <- align_outside(
+    options, rule$column_names %||% options[["column_names"]]
+  )
   n_bins <- rule$n_bins %||% as_count(bins, "bins")
   handle <- .Call(
     C_AccumulatorCreate, n_bins, handle_of(rule), options_handle(options)
@@ -39,12 +42,14 @@ sq_accumulate <- function(accumulator, x, labels = NULL, ..., weights = NULL,
   if (is.null(labels) == is.null(accumulator$rule)) {
     fail("give labels if and only if the accumulator has no rule")
   }
-  options <- with_defaults(options, c(accumulator$options, batch = TRUE))
+  own <- accumulator$options
+  shared <- without(own, options_of_topic(c("criterion", "evaluate")))
+  options <- with_defaults(options, c(shared, batch = TRUE))
   table <- prepare(x, weights, options, accumulator$rule)$table
   .Call(
     C_AccumulatorAdd, handle, handle_of(table),
     if (!is.null(labels)) as_labels(labels, "labels"),
-    handle_of(truth_table(truth, table))
+    handle_of(truth_table(truth, table, own[["truth_columns"]]))
   )
   invisible(accumulator)
 }

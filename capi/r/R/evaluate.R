@@ -67,9 +67,10 @@ sq_templates <- function(x, bins, ..., weights = NULL, n_bins = NULL) {
 }
 
 evaluate_rule <- function(rule, job, truth, level) {
+  truth <- truth_table(truth, job$table, job$options[["truth_columns"]])
   as_report(.Call(
-    C_RuleEvaluate, handle_of(rule), handle_of(job$table),
-    handle_of(truth_table(truth, job$table)), level, options_handle(job$options)
+    C_RuleEvaluate, handle_of(rule), handle_of(job$table), handle_of(truth),
+    level, options_handle(job$options)
   ), "sq_evaluation")
 }
 
@@ -88,9 +89,10 @@ sq_evaluate <- function(x, bins, ..., weights = NULL, truth = NULL,
     return(signal_warnings(evaluate_rule(rule, job, truth, level)))
   }
   job <- with_labels(job, bins, n_bins)
+  truth <- truth_table(truth, job$table, job$options[["truth_columns"]])
   deliver(.Call(
     C_LabelsEvaluate, handle_of(job$table), job$labels, job$n_bins,
-    handle_of(truth_table(truth, job$table)), level, options_handle(job$options)
+    handle_of(truth), level, options_handle(job$options)
   ), "sq_evaluation")
 }
 

@@ -118,7 +118,18 @@ class_of_input <- function(input_names) sub("^p_", "", input_names)
 
 # Values of the classes, in the columns' order if their names say what that is.
 per_class <- function(values, input_names, name) {
+  class_of <- function(given) class_of_input(tolower(given))
   position <- match(class_of_input(input_names), class_of_input(names(values)))
+  if (anyNA(position)) {
+    position <- match(class_of(input_names), class_of(names(values)))
+  }
   named_alike <- identical(sort(position, na.last = TRUE), seq_along(values))
+  if (!named_alike && any(position != seq_along(position), na.rm = TRUE)) {
+    fail(
+      name, " has the names ", toString(names(values), width = 200),
+      ", which match only some of ", toString(input_names, width = 200),
+      ", and in another order"
+    )
+  }
   as_doubles(if (named_alike) values[position] else values, name)
 }

@@ -33,6 +33,7 @@ named_options <- function(...) {
   }
   if ("index_base" %in% given) fail("index_base is always 1 in R")
   if ("weight" %in% given) fail("there is no option 'weight'; use weights")
+  if ("holdout" %in% given) fail("there is no option 'holdout'; use sq_split()")
   Filter(Negate(is.null), options)
 }
 

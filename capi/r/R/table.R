@@ -49,17 +49,66 @@ number_classes <- function(options, transform, class_names = NULL) {
 # New rows for a rule hold the scores that it was fitted on, unless the options
 # say otherwise.
 score_table <- function(x, weights, options, rule = NULL, name = "x") {
+  inputs <- rule$transform$input_names
+  if (length(inputs) > 0 && all(inputs %in% colnames(x)) &&
+        !all(rule$column_names %in% colnames(x))) {
+    fail(
+      "these rows hold the rule's inputs, not its scores; give ",
+      "sq_table(rows, transform = sq_transform_of(rule)) instead"
+    )
+  }
   scores <- take_columns(x, rule$column_names, name)
   options <- with_defaults(options, list(
     column_names = names_of_columns(scores),
-    provenance = rule$provenance, model = rule$model
+    provenance = rule$provenance, model = rule$model,
+    weight_kind = if (!is.null(weights)) rule$weight_kind
   ))
   inherited <- if (is.null(class_sizes(options))) rule$class_names
   options <- number_classes(options, rule$transform, inherited)
   handle <- .Call(
     C_TableCreate, scores, as_weights(weights), options_handle(options)
   )
-  as_table_object(handle, options)
+  table <- as_table_object(handle, options)
+  places <- match(rule$column_names, colnames(x))
+  if (is.unsorted(places, na.rm = TRUE)) attr(table, "reordered") <- TRUE
+  table
+}
+
+# For an argument that goes by position, beside columns that went by name.
+require_one_order <- function(table, name) {
+  if (isTRUE(attr(table, "reordered"))) {
+    fail(
+      "the columns are in another order than the rule's, so ", name,
+      " could be in either; use their names, or the order ",
+      toString(table$column_names, width = 200)
+    )
+  }
+}
+
+# Puts outside information in the order of the scores, where it has names.
+align_outside <- function(options, column_names) {
+  outside <- options[["outside_information"]]
+  given <- colnames(outside) %||% rownames(outside)
+  if (is.null(given) || length(column_names) == 0) return(options)
+  places <- match(column_names, given)
+  if (anyNA(places) || any(dim(outside) != length(places)) ||
+        !identical(rownames(outside) %||% given, given)) {
+    fail(
+      "outside_information has names, so it needs a row and a column for each ",
+      "of ", toString(column_names, width = 200), ", in one order"
+    )
+  }
+  options$outside_information <- outside[places, places, drop = FALSE]
+  options
+}
+
+check_positions <- function(options, table) {
+  for (name in c("interest", "truth_columns", "outside_information")) {
+    value <- options[[name]]
+    if (is.numeric(value) && is.null(dimnames(value))) {
+      require_one_order(table, name)
+    }
+  }
 }
 
 sq_table <- function(x, ..., weights = NULL, transform = NULL,
@@ -96,6 +145,8 @@ prepare <- function(x, weights, options, rule = NULL) {
     x <- score_table(x, weights, options, rule)
     options <- without(options, options_of_topic("table"))
   }
+  check_positions(options, x)
+  options <- align_outside(options, x$column_names)
   list(table = x, options = align_class_sizes(options, x$class_names))
 }
 
@@ -125,8 +176,13 @@ sq_split <- function(x, fraction, ..., weights = NULL) {
 }
 
 # The true scores of the rows of `table`.
-truth_table <- function(truth, table) {
-  if (is.null(truth) || inherits(truth, "sq_table")) return(truth)
+truth_table <- function(truth, table, truth_columns) {
+  if (is.null(truth)) return(NULL)
+  is_table <- inherits(truth, "sq_table")
+  given <- if (is_table) truth$column_names else colnames(truth)
+  by_name <- length(given) > 0 && all(given %in% table$column_names)
+  if (!by_name && is.null(truth_columns)) require_one_order(table, "truth")
+  if (is_table) return(truth)
   options <- list(
     provenance = "exact", model = table$model, weight_kind = table$weight_kind,
     batch = TRUE

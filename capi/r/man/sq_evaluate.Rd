@@ -43,8 +43,8 @@ sq_templates(x, bins, ..., weights = NULL, n_bins = NULL)
   interval is a \code{status} in the report, not an error.
 
   Plain scores that come with a rule are matched to its columns as in
-  \code{\link{predict.sq_rule}}, and have its \code{provenance} and
-  \code{model} unless the options say otherwise.
+  \code{\link{predict.sq_rule}}, and have its \code{provenance},
+  \code{model} and \code{weight_kind} unless the options say otherwise.
 }
 \value{
   A \link[=sq_fields]{report}. That of \code{sq_evaluate} holds
