@@ -164,7 +164,8 @@ int32_t sq_accumulator_templates(const sq_accumulator* accumulator,
   return capi::ReportOn(
       accumulator, out, error, [](capi::Call& call, const sq_accumulator& own) {
         const scorequant::SampleSums& sums = own.sums.first_pass();
-        return TemplatesReport(call, sums.templates, sums.scores.description);
+        return TemplatesReport(call, sums.templates, sums.scores.description,
+                               own.rule_or_null());
       });
 }
 

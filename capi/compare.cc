@@ -43,15 +43,14 @@ int32_t sq_rule_compare(const sq_rule* rule_a, const sq_rule* rule_b,
     const auto bins_a = LabelRows(call.context(), a, call.table());
     const auto bins_b = LabelRows(call.context(), b, call.table());
     const bool alike = a.criterion == b.criterion && a.interest == b.interest;
+    const auto criterion = ReadRuleCriterion(call, alike ? &a : nullptr);
     sq_report report = capi::CompareOnTable(
         call, {bins_a.span(), a.affine.n_bins()},
-        {bins_b.span(), b.affine.n_bins()},
-        ReadRuleCriterion(call, alike ? &a : nullptr), level);
+        {bins_b.span(), b.affine.n_bins()}, criterion, level);
     for (const auto& [name, rule] :
          {std::pair("rule A", &a), std::pair("rule B", &b)}) {
-      if (FittedOn(*rule, call.table().census())) {
-        report.AddWarnings({scorequant::TrainingRowsWarning(name)});
-      }
+      report.AddWarnings(WarningsOnRule(
+          *rule, name, FittedOn(*rule, call.table().census()), criterion));
     }
     return report;
   });

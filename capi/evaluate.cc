@@ -89,6 +89,18 @@ double TrueFloor(const Call& call, const RetentionInterval& reported,
                             ClaimedScoreError(call.options(), *information));
 }
 
+std::optional<ClassModel> FindClassModel(const Call& call,
+                                         const Description& description,
+                                         const Rule* rule) {
+  std::optional<Transform> sizes = description.transform;
+  if (!sizes || (sizes->fractions.empty() && sizes->yields.empty())) {
+    sizes = ReadClassSizes(call, description);
+  }
+  if (!sizes && rule != nullptr) sizes = rule->description.transform;
+  if (!sizes || !HasClassSizes(*sizes)) return std::nullopt;
+  return ClassModel(*sizes, description.class_names);
+}
+
 sq_report EvaluateTable(Call& call, const Labels& labels, const Rule* rule,
                         const sq_table* truth, double level) {
   const Batch batch{call.table(), labels, ReadTruth(call, truth)};
@@ -126,14 +138,18 @@ std::optional<ClassModel> ReadClassModel(const Call& call,
                                          const SampleSums& sums,
                                          const Rule* rule) {
   if (!sums.templates.has_classes) return std::nullopt;
-  const Description& description = sums.scores.description;
-  std::optional<Transform> sizes = description.transform;
-  if (!sizes || (sizes->fractions.empty() && sizes->yields.empty())) {
-    sizes = ReadClassSizes(call, description);
+  return FindClassModel(call, sums.scores.description, rule);
+}
+
+Warnings WarningsOnClasses(const Call& call, const TemplateSums& templates,
+                           const Description& description, const Rule* rule) {
+  Warnings warnings;
+  if (!templates.has_classes) return warnings;
+  const auto model = FindClassModel(call, description, rule);
+  if (model && model->scores.rows() == templates.n_classes()) {
+    CheckClassShares(*model, templates, warnings);
   }
-  if (!sizes && rule != nullptr) sizes = rule->description.transform;
-  if (!sizes || !HasClassSizes(*sizes)) return std::nullopt;
-  return ClassModel(*sizes, description.class_names);
+  return warnings;
 }
 
 sq_report EvaluationReport(Call& call, const SampleSums& sums,

@@ -23,6 +23,10 @@ std::optional<ClassModel> ReadClassModel(const Call& call,
                                          const SampleSums& sums,
                                          const Rule* rule);
 
+// Where that model is known, and the classes' weights contradict it.
+Warnings WarningsOnClasses(const Call& call, const TemplateSums& templates,
+                           const Description& description, const Rule* rule);
+
 sq_report EvaluationReport(Call& call, const SampleSums& sums,
                            Evaluation evaluation, const Rule* rule,
                            double level);

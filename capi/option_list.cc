@@ -137,6 +137,10 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "are known"},
     {"target_retention", "sweep", kDouble,
      "The held-out retention that a sweep should reach", kNoValue, 0, 1},
+    {"held_out_scale", "sweep", kDouble,
+     "The held-out sample's expected total weight over the training sample's, "
+     "by which its outside information is multiplied",
+     kNoValue, 0},
     {"max_nodes", "certify", kInt, "The node budget of branch and bound", 1e8,
      1},
     {"channel_name", "templates", kString,

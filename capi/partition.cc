@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "capi/evaluate.h"
 #include "capi/information.h"
 #include "capi/rule.h"
 #include "partition/fit.h"
@@ -110,6 +111,11 @@ int32_t sq_partition_create(const sq_table* table, int32_t n_bins,
         call, fit.sums, SumClosure(call.context(), call.table()),
         request.criterion, call.table().description());
     capi::AddFitFields(fit, report);
+    if (const scorequant::Table& own = call.table(); own.n_classes() > 0) {
+      report.AddWarnings(capi::WarningsOnClasses(
+          call, SumTemplates(call.context(), own, {fit.labels.span(), n_bins}),
+          own.description(), nullptr));
+    }
     return sq_partition{std::move(fit.labels), std::move(fit.rule),
                         std::move(report)};
   });

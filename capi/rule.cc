@@ -62,6 +62,9 @@ sq_report RuleReport(const Call& call, const Rule& rule) {
   AddProvenanceFields(rule.description, report);
   report.AddStrings("class_names", rule.description.class_names,
                     "The classes' names in the training table, if any");
+  report.AddInt(
+      "had_outside_information", rule.had_outside_information ? 1 : 0,
+      "1 if the fit had outside information, which a rule does not hold");
   report.AddInt("training_rows", rule.training_rows,
                 "The rows of non-zero weight that the rule was fitted on");
   report.AddString("training_fingerprint",

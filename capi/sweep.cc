@@ -112,13 +112,14 @@ int32_t sq_sweep(const sq_table* training, const sq_table* held_out,
            "held_out must be spread over the same ranks as training");
     }
     capi::CheckLevel(call, level);
-    const std::vector<scorequant::FitRequest> requests =
-        capi::ReadSweepRequests(
-            call, capi::InputArray(bin_counts, n_counts, "bin_counts"));
-    const scorequant::CriterionKind kind = requests.front().criterion.kind;
     const double target = call.options().Double("target_retention");
+    const scorequant::SweepRequest request{
+        capi::ReadSweepRequests(
+            call, capi::InputArray(bin_counts, n_counts, "bin_counts")),
+        call.options().Double("held_out_scale"), target, level};
+    const scorequant::CriterionKind kind = request.fits.front().criterion.kind;
     const scorequant::Sweep sweep =
-        SweepBins(call.context(), call.table(), fresh, requests, target, level);
+        SweepBins(call.context(), call.table(), fresh, request);
 
     std::vector<sq_report> entries;
     entries.reserve(sweep.entries.size());

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "capi/evaluate.h"
 #include "capi/json.h"
 #include "capi/provenance.h"
 
@@ -85,7 +86,7 @@ int ReadSignalClass(const Call& call, const Description& description,
 }  // namespace
 
 sq_report TemplatesReport(Call& call, const TemplateSums& sums,
-                          const Description& description) {
+                          const Description& description, const Rule* rule) {
   if (sums.counts.empty()) Fail(Status::kInvalidData, "there are no rows");
   std::vector<std::string> names = description.class_names;
   for (int c = std::ssize(names); c < sums.n_classes(); ++c) {
@@ -132,6 +133,7 @@ sq_report TemplatesReport(Call& call, const TemplateSums& sums,
                    "no Poisson fit");
   AddProvenanceFields(description, report);
   report.AddWarnings(fit.warnings);
+  report.AddWarnings(WarningsOnClasses(call, sums, description, rule));
   return report;
 }
 
@@ -147,6 +149,6 @@ int32_t sq_templates_report(const sq_table* table, const int32_t* labels,
     const scorequant::Labels bins = call.ReadLabels(labels, n_labels, n_bins);
     return capi::TemplatesReport(
         call, scorequant::SumTemplates(call.context(), call.table(), bins),
-        call.table().description());
+        call.table().description(), nullptr);
   });
 }

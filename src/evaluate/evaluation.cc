@@ -132,17 +132,20 @@ RetentionInterval EstimateRetention(Context& context, const Table& table,
 void WarnOfOrigin(const Rule* rule, const SampleSums& sums,
                   Evaluation& evaluation) {
   Warnings& on_interval = evaluation.reported.assessment.warnings;
-  if (rule != nullptr &&
-      (FittedOn(*rule, sums.scores.census) ||
-       (sums.truth && FittedOn(*rule, sums.truth->census)))) {
-    const Warning warning = TrainingRowsWarning("the rule");
+  const bool own_rows =
+      rule != nullptr && (FittedOn(*rule, sums.scores.census) ||
+                          (sums.truth && FittedOn(*rule, sums.truth->census)));
+  if (!own_rows && Estimated(sums.scores.description)) {
+    on_interval.push_back(HeldOutWarning());
+  }
+  if (rule == nullptr) return;
+  for (const Warning& warning :
+       WarningsOnRule(*rule, "the rule", own_rows, sums.scores.criterion)) {
     evaluation.warnings.push_back(warning);
     on_interval.push_back(warning);
     if (evaluation.delivered) {
       evaluation.delivered->assessment.warnings.push_back(warning);
     }
-  } else if (Estimated(sums.scores.description)) {
-    on_interval.push_back(HeldOutWarning());
   }
 }
 

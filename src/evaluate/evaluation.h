@@ -91,8 +91,8 @@ RetentionInterval EstimateRetention(Context& context, const Table& table,
                                     const Labels& labels,
                                     const Criterion& criterion, double level);
 
-// Warns that the rule was fitted on these rows or, for estimated scores, of
-// what held-out rows cannot check. `rule` may be null.
+// Adds the warnings on the rule and, for estimated scores, of what held-out
+// rows cannot check. `rule` may be null.
 void WarnOfOrigin(const Rule* rule, const SampleSums& sums,
                   Evaluation& evaluation);
 

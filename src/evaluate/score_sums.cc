@@ -85,8 +85,16 @@ Figure ScoreSums::Retention(ScoreSource source) const {
 
 ScoreSums SumScores(Context& context, const Table& table, const Labels& labels,
                     const Criterion& criterion) {
-  return {table.description(), criterion, table.census(),
-          SumBins(context, table, labels), SumClosure(context, table)};
+  BinSums bins = SumBins(context, table, labels);
+  // Outside information is scaled with its column, even one that stays zero.
+  for (int j = 0; j < criterion.outside.rows(); ++j) {
+    bool zeros = bins.scaling.columns[j] == Scaling::kOfZeros &&
+                 bins.second_moments(j, j) == 0;
+    for (int b = 0; b < bins.n_bins(); ++b) zeros &= bins.origins(b, j) == 0;
+    if (zeros && criterion.outside(j, j) != 0) bins.scaling.columns[j] = 1;
+  }
+  return {table.description(), criterion, table.census(), std::move(bins),
+          SumClosure(context, table)};
 }
 
 BinSums SelectColumns(BinSums sums, std::span<const int> columns) {
@@ -151,6 +159,20 @@ Warning HeldOutWarning() {
   return {"rule_not_classifier",
           "held-out rows with estimated scores check the rule, not the "
           "classifier; that takes true scores or class labels"};
+}
+
+Warnings WarningsOnRule(const Rule& rule, std::string_view rule_name,
+                        bool own_rows, const Criterion& criterion) {
+  Warnings warnings;
+  if (own_rows) warnings.push_back(TrainingRowsWarning(rule_name));
+  if (rule.had_outside_information && criterion.outside.empty()) {
+    warnings.push_back(
+        {"outside_missing",
+         Text(rule_name,
+              " was fitted with outside information, and these figures "
+              "are without any; give outside_information again")});
+  }
+  return warnings;
 }
 
 bool FittedOn(const Rule& rule, const Census& census) {

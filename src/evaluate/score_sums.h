@@ -60,6 +60,11 @@ Warning HeldOutWarning();
 bool FittedOn(const Rule& rule, const Census& census);
 Warning TrainingRowsWarning(std::string_view rule_name);
 
+// Of these rows being the rule's own, and of outside information that it had
+// and `criterion` lacks.
+Warnings WarningsOnRule(const Rule& rule, std::string_view rule_name,
+                        bool own_rows, const Criterion& criterion);
+
 }  // namespace scorequant
 
 #endif  // SCOREQUANT_EVALUATE_SCORE_SUMS_H_

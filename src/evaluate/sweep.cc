@@ -1,6 +1,7 @@
 #include "evaluate/sweep.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "partition/fit.h"
 
@@ -14,17 +15,41 @@ bool ConcernsBinCount(Status status) {
          status == Status::kNoSolution || status == Status::kInvalidArgument;
 }
 
-Criterion HeldOutCriterion(Context& context, const Table& training,
-                           const Table& held_out, Criterion criterion) {
-  if (criterion.outside.empty()) return criterion;
-  const double ratio = SumTable(context, held_out).weights[0] /
-                       SumTable(context, training).weights[0] *
-                       (training.scaling().weight / held_out.scaling().weight);
-  // Weights that sum to nothing leave no retention, whatever is added.
-  if (ratio > 0) {
-    for (double& value : criterion.outside.values()) value *= ratio;
+// With uneven weights their ratio is random, which an interval takes no account
+// of. Frequencies have more effective rows than rows, and pass.
+double ObservedScale(Context& context, const Table& training,
+                     const Table& held_out, Warnings& warnings) {
+  const BinSums own = SumTable(context, training);
+  const BinSums other = SumTable(context, held_out);
+  const auto uneven = [](const BinSums& sums) {
+    return sums.EffectiveRows(0) <
+           (1 - 1e-9) * static_cast<double>(sums.counts[0]);
+  };
+  if (uneven(own) || uneven(other)) {
+    warnings.push_back(
+        {"outside_scale",
+         "the outside information was scaled by the ratio of the two tables' "
+         "weights, whose own error the intervals leave out; give "
+         "held_out_scale, which is f / (1 - f) if a fraction f was held out"});
   }
-  return criterion;
+  const double ratio = other.weights[0] / own.weights[0] *
+                       (own.scaling.weight / other.scaling.weight);
+  // Weights that sum to nothing leave no retention, whatever is added.
+  return ratio > 0 ? ratio : 1;
+}
+
+// The first warning of each code that the sweep as a whole does not have.
+void AddEntryWarnings(Sweep& sweep) {
+  for (const SweepEntry& entry : sweep.entries) {
+    if (!entry.held_out) continue;
+    for (const auto& [code, text] : entry.held_out->assessment.warnings) {
+      if (std::ranges::count(sweep.warnings, code, &Warning::code) > 0)
+        continue;
+      sweep.warnings.push_back(
+          {code,
+           Text("first with ", Counted(entry.n_bins, "bin"), ": ", text)});
+    }
+  }
 }
 
 double QuotedRetention(const Interval& interval) {
@@ -63,18 +88,24 @@ SweepEntry TryBins(Context& context, const Table& training,
 }  // namespace
 
 Sweep SweepBins(Context& context, const Table& training, const Table& held_out,
-                std::span<const FitRequest> requests, double target,
-                double level) {
+                const SweepRequest& request) {
   CheckColumns(held_out, training.columns(), training.description(),
                "the training table");
-  const Criterion criterion =
-      HeldOutCriterion(context, training, held_out, requests.front().criterion);
+  const Description& description = held_out.description();
   Sweep sweep;
-  for (const FitRequest& request : requests) {
+  sweep.warnings = WarningsOnScores(SumClosure(context, held_out), description);
+  Criterion criterion = request.fits.front().criterion;
+  double scale = request.held_out_scale;
+  if (std::isnan(scale) && !criterion.outside.empty()) {
+    scale = ObservedScale(context, training, held_out, sweep.warnings);
+  }
+  for (double& value : criterion.outside.values()) value *= scale;
+
+  for (const FitRequest& fit : request.fits) {
     const SweepEntry& entry = sweep.entries.emplace_back(
-        TryBins(context, training, held_out, request, criterion, level));
+        TryBins(context, training, held_out, fit, criterion, request.level));
     const auto offer = [&](double figure, std::optional<int>& smallest) {
-      if (figure >= target) {
+      if (figure >= request.target) {
         smallest = std::min(entry.n_bins, smallest.value_or(entry.n_bins));
       }
     };
@@ -83,14 +114,13 @@ Sweep SweepBins(Context& context, const Table& training, const Table& held_out,
     offer(entry.held_out->interval.jackknife_lower, sweep.smallest_assured);
   }
 
-  const Description& description = held_out.description();
-  sweep.warnings = WarningsOnScores(SumClosure(context, held_out), description);
   if (training.census().weighted_rows == held_out.census().weighted_rows &&
       training.census().fingerprint == held_out.census().fingerprint) {
     sweep.warnings.push_back(TrainingRowsWarning("each rule"));
   } else if (Estimated(description)) {
     sweep.warnings.push_back(HeldOutWarning());
   }
+  AddEntryWarnings(sweep);
   return sweep;
 }
 

@@ -5,7 +5,6 @@
 #define SCOREQUANT_EVALUATE_SWEEP_H_
 
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "evaluate/evaluation.h"
@@ -29,12 +28,20 @@ struct Sweep {
   Warnings warnings;
 };
 
-// The requests differ in n_bins alone. Their outside information is that beside
-// the training rows: the held-out rows get it in proportion to their weight.
-// `target` may have no value. Collective.
+// `target` and `held_out_scale` may have no value.
+struct SweepRequest {
+  // They differ in n_bins alone. Their outside information is that beside the
+  // training rows.
+  std::vector<FitRequest> fits;
+  // The held-out rows get it times this, or else in proportion to their weight.
+  double held_out_scale = kNoValue;
+  double target = kNoValue;
+  double level = 0;
+};
+
+// Collective.
 Sweep SweepBins(Context& context, const Table& training, const Table& held_out,
-                std::span<const FitRequest> requests, double target,
-                double level);
+                const SweepRequest& request);
 
 }  // namespace scorequant
 

@@ -59,7 +59,8 @@ class Fitter {
                  request_.criterion.kind,
                  request_.criterion.interest,
                  table_.census().weighted_rows,
-                 table_.census().fingerprint};
+                 table_.census().fingerprint,
+                 !request_.criterion.outside.empty()};
     fit_.retention = Retention();
     Measure();
     return std::move(fit_);

@@ -35,6 +35,7 @@ struct Rule {
   std::vector<int> interest;
   int64_t training_rows = 0;          // Census::weighted_rows
   uint64_t training_fingerprint = 0;  // Census::fingerprint
+  bool had_outside_information = false;
 };
 
 }  // namespace scorequant

@@ -50,6 +50,8 @@ class RuleFields {
     return field;
   }
 
+  bool Has(std::string_view name) const { return Find(name).present; }
+
   const std::string& String(std::string_view name) const {
     return (*this)[name].strings.front();
   }
@@ -130,6 +132,7 @@ class RuleFields {
       {"interest", kNumbers, kMaxColumns},
       {"training_rows", kNumber},
       {"training_fingerprint", kString},
+      {"had_outside_information", kNumber},
       {"anchor", kNumbers, kMaxColumns},
       {"offsets", kNumbers, kMaxBins},
       {"slopes", kRows, kMaxBins, kMaxColumns},
@@ -200,6 +203,9 @@ Rule ReadRuleFields(std::string_view text) {
   rule.interest = fields.Wholes("interest", 0, rule.affine.columns() - 1);
   rule.training_rows = fields.Whole("training_rows");
   rule.training_fingerprint = TakeFingerprint(fields);
+  rule.had_outside_information =
+      fields.Has("had_outside_information") &&
+      fields.Whole("had_outside_information", 0, 1) == 1;
   return rule;
 }
 

@@ -126,6 +126,7 @@ std::string RuleToJson(const Rule& rule) {
           : "null",
       ",\n  \"criterion\": ", JsonValue(NameOf(rule.criterion)),
       ",\n  \"interest\": ", JsonList(rule.interest),
+      rule.had_outside_information ? ",\n  \"had_outside_information\": 1" : "",
       ",\n  \"training_rows\": ", rule.training_rows,
       ",\n  \"training_fingerprint\": ",
       JsonValue(FingerprintText(rule.training_fingerprint)),

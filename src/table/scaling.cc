@@ -6,9 +6,9 @@
 namespace scorequant {
 namespace {
 
-// Zero takes the largest factor, so that it yields to any other in Common().
 double FactorFor(double largest) {
-  return std::ldexp(1.0, -std::clamp(std::ilogb(largest), -1000, 1000));
+  const int most = std::ilogb(Scaling::kOfZeros);
+  return std::ldexp(1.0, -std::clamp(std::ilogb(largest), -most, most));
 }
 
 // Adds exponents, because the product of the factors may not fit in a double.

@@ -13,6 +13,9 @@
 namespace scorequant {
 
 struct Scaling {
+  // The largest factor. Zeros take it, and so yield to any other in Common().
+  static constexpr double kOfZeros = 0x1p1000;
+
   static Scaling FromLargest(std::span<const double> scores, double weight);
 
   // One that suits the rows of both.

@@ -138,8 +138,8 @@ void CheckClassShares(const ClassModel& classes, const TemplateSums& templates,
           {"class_shares",
            Text("class ", Index{c}, " has ", share,
                 " of the weight, where the model has ", p,
-                ", so the information from class labels is wrong; weight the "
-                "rows to the reference point, and check the classes' order")});
+                ", so figures by class are wrong; weight the rows to the "
+                "reference point, and check the classes' order")});
       return;
     }
   }

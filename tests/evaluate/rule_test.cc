@@ -187,5 +187,46 @@ TEST(Sweep, OutsideInformationDoesNotGrowBesideFewerRows) {
               4 * entry.Double("interval.standard_error"));
 }
 
+TEST(Sweep, ScalesOutsideInformationAsStatedOrWarns) {
+  const Sample fresh = GaussianSample(500, 1, 12);
+  const api::Table training = MakeTable(GaussianSample(1000, 1, 11));
+  api::Options options =
+      api::Options().SetDoubles("outside_information", {900});
+  EXPECT_THAT(SweepOf(training, MakeTable(fresh), {2}, options).WarningCodes(),
+              Contains("outside_scale"));
+  const api::Report sweep = SweepOf(training, MakeTable(fresh), {2},
+                                    options.Set("held_out_scale", 0.25));
+  EXPECT_THAT(sweep.WarningCodes(), Not(Contains("outside_scale")));
+  EXPECT_NEAR(
+      sweep.Child("entries").Double("interval.estimate"),
+      OracleRetention(fresh, Predicted(FittedRule(training, 2, options), fresh),
+                      2, {"d", {}, {225}}),
+      1e-12);
+}
+
+TEST(Sweep, PassesOnTheWarningsOfItsEntries) {
+  EXPECT_THAT(SweepOf(MakeTable(GaussianSample(500, 1, 1)),
+                      MakeTable(GaussianSample(100, 1, 2)), {2, 40})
+                  .WarningCodes(),
+              Contains("sparse_bins"));
+}
+
+TEST(RuleEvaluation, WarnsIfTheFitsOutsideInformationIsLeftOut) {
+  const api::Options outside =
+      api::Options().SetDoubles("outside_information", {90});
+  const api::Rule fitted =
+      FittedRule(MakeTable(GaussianSample(200, 1, 1)), 3, outside);
+  const char* text = nullptr;
+  api::Check(sq_rule_to_json, fitted, &text);
+  const auto rule = api::Make<api::Rule>(sq_rule_from_json, text,
+                                         std::ssize(std::string_view(text)));
+  const api::Table fresh = MakeTable(GaussianSample(200, 1, 2));
+  EXPECT_THAT(RuleOn(rule, fresh).WarningCodes(), Contains("outside_missing"));
+  EXPECT_THAT(RuleOn(rule, fresh, outside).WarningCodes(),
+              Not(Contains("outside_missing")));
+  EXPECT_THAT(RuleOn(FittedRule(fresh, 3), fresh).WarningCodes(),
+              Not(Contains("outside_missing")));
+}
+
 }  // namespace
 }  // namespace scorequant::test

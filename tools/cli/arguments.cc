@@ -48,7 +48,7 @@ void AddFittingCommands(CLI::App& program, Arguments& given) {
              "The numbers of bins to try")
       ->required();
   sweep.HeldOutRows("Check each rule on this fraction of the rows (0.5)");
-  sweep.Library("sweep", "Options");
+  sweep.Library("target_retention", "Options");
   sweep.Level();
   sweep.Html();
   sweep.Sample();

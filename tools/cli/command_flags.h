@@ -108,6 +108,8 @@ class Command {
                                     "Or check on this table; may be repeated")
                        ->allow_extra_args(false)
                        ->type_name("TABLE"));
+    Library("held_out_scale", "Options");
+    app_->get_option("--held-out-scale")->needs("--validation");
   }
 
   void Rule() {

@@ -96,10 +96,11 @@ sq_evaluate <- function(x, bins, ..., weights = NULL, truth = NULL,
   ), "sq_evaluation")
 }
 
-# Only a rule knows whether these are the rows that it was fitted on.
+# Only a rule knows the rows and the outside information that it was fitted on.
 add_rule_warnings <- function(report, evaluation) {
   own <- evaluation$warnings
-  report$warnings <- rbind(report$warnings, own[own$code == "training_rows", ])
+  of_rule <- own$code %in% c("training_rows", "outside_missing")
+  report$warnings <- rbind(report$warnings, own[of_rule, ])
   report
 }
 

@@ -39,11 +39,13 @@ sq_sweep <- function(x, n_bins, held_out = 0.25, ..., weights = NULL,
     sides <- list(training = job$table, held_out = held_out)
   } else {
     if (length(held_out) != 1) fail("held_out must be a fraction or a table")
-    sides <- split_table(job$table, as_number(held_out, "held_out"), options)
+    fraction <- as_number(held_out, "held_out")
+    sides <- split_table(job$table, fraction, options)
     # Outside information counts against the whole sample's weight.
     if (is.numeric(options$outside_information)) {
-      options$outside_information <- options$outside_information *
-        sides$training$total_weight / job$table$total_weight
+      options$outside_information <-
+        options$outside_information * (1 - fraction)
+      options$held_out_scale <- fraction / (1 - fraction)
     }
   }
   deliver(.Call(

@@ -14,6 +14,7 @@ struct Contender {
   Labels labels;
   int32_t n_bins = 0;
   bool fitted_on_these_rows = false;
+  bool lacks_outside_information = false;
   bool takes_judging_scores = false;  // A rule whose own scores judge it.
 };
 
@@ -37,9 +38,12 @@ Contender ReadContender(Session& session, const Source& judge,
   const auto evaluation =
       api::Make<api::Report>(sq_rule_evaluate, rule, own.table, nullptr,
                              session.arguments.level, session.Options({}));
+  const Names codes = evaluation.WarningCodes();
   contender.fitted_on_these_rows =
-      std::ranges::count(evaluation.Child("interval").WarningCodes(),
-                         "training_rows") > 0;
+      std::ranges::count(codes, "training_rows") > 0;
+  contender.lacks_outside_information =
+      std::ranges::count(codes, "outside_missing") > 0 &&
+      session.arguments.outside_information.empty();
   return contender;
 }
 
@@ -77,6 +81,12 @@ Summary SummaryOfComparison(const Source& source, const api::Report& comparison,
                          contender.name +
                              " was fitted on these very rows, which "
                              "favours it; compare on fresh rows");
+    }
+    if (contender.lacks_outside_information) {
+      summary.AddWarning("outside_missing",
+                         contender.name +
+                             " was fitted with outside information; give "
+                             "--outside-information again");
     }
   }
   summary.Add("Loss, B / A",
@@ -120,8 +130,13 @@ void RunCompare(Session& session) {
                 sq_labels_compare, rows.table, sides[0].labels.data(),
                 sides[1].labels.data(), rows.rows, sides[0].n_bins,
                 sides[1].n_bins, given.level, options);
-  session.Show(SummaryOfComparison(source, comparison, sides),
-               JsonObject({{"comparison", comparison}}));
+  const auto fitted = [&](int side) {
+    return sides[side].fitted_on_these_rows ? "true" : "false";
+  };
+  session.Show(
+      SummaryOfComparison(source, comparison, sides),
+      Text("{\"comparison\": ", comparison.Json(),
+           ",\n\"fitted_on_these_rows\": [", fitted(0), ", ", fitted(1), "]}"));
 }
 
 }  // namespace scorequant::cli

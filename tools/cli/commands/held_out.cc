@@ -1,6 +1,33 @@
 #include "commands/held_out.h"
 
+#include <algorithm>
+
+#include "io/error.h"
+#include "io/number.h"
+
 namespace scorequant::cli {
+namespace {
+
+// The ratio of the weights would be random, and no interval allows for that.
+double ValidationScale(const Session& session, const Loaded& training,
+                       const Loaded& validation) {
+  const Arguments& given = session.arguments;
+  const auto stated =
+      std::ranges::find(given.library, "held_out_scale", &LibraryFlag::name);
+  if (stated != given.library.end()) {
+    return ParseNumber(stated->text).value_or(0);
+  }
+  if (!given.weight.empty() && !given.outside_information.empty()) {
+    FailUsage(
+        "with weights and outside information, --validation needs "
+        "--held-out-scale: 1 if the weights of each sample are the expected "
+        "events, or else the ratio of its size to the fitted sample's");
+  }
+  return static_cast<double>(validation.all_rows) /
+         static_cast<double>(training.all_rows);
+}
+
+}  // namespace
 
 Sides SplitTable(const Session& session, const api::Table& table,
                  double fraction) {
@@ -16,7 +43,7 @@ Sides ChooseSides(const Session& session, const Source& source,
   if (!session.arguments.validation.empty()) {
     const Loaded validation = source.Load(session.arguments.validation);
     return {loaded.table, validation.table, 1,
-            validation.all_weight / loaded.all_weight};
+            ValidationScale(session, loaded, validation)};
   }
   if (fraction) return SplitTable(session, loaded.table, *fraction);
   return {loaded.table, {}};

@@ -12,7 +12,7 @@ namespace scorequant::cli {
 struct Sides {
   api::Table training;
   api::Table held_out;  // Null if there are no such rows.
-  // Each side's weight over that of the tables given to fit.
+  // Each side's expected weight over that of the tables given to fit.
   double training_share = 1;
   double held_out_share = 0;
 };

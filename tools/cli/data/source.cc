@@ -95,6 +95,7 @@ std::string Source::Taken() const {
     text += Text("; ", header_.named() ? "" : "column ",
                  header_.Label(weight_[0]), " as weights");
   }
+  if (!outside_information_.empty()) text += "; with outside information";
   return text;
 }
 

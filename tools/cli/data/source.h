@@ -31,7 +31,6 @@ struct Loaded {
   int64_t first_row = 0;
   int64_t rows = 0;
   int64_t all_rows = 0;
-  double all_weight = 0;
 };
 
 class Source {

@@ -1,7 +1,6 @@
 // Reading the rows of a Source.
 
 #include <algorithm>
-#include <numeric>
 
 #include "data/source.h"
 #include "io/error.h"
@@ -56,10 +55,6 @@ Loaded Source::Load(const Names& paths) const {
   const auto rows = ranks.Sum(static_cast<double>(batch.rows));
   if (rows.all == 0) Fail(Listed(paths, 3), ": there are no rows");
   batch.first_row = static_cast<int64_t>(rows.before);
-  const auto weight =
-      ranks.Sum(weight_.empty()
-                    ? static_cast<double>(batch.rows)
-                    : std::reduce(batch.weights.begin(), batch.weights.end()));
   api::Options options;
   ranks.Together([&] {
     options = TableOptions(batch);
@@ -67,7 +62,7 @@ Loaded Source::Load(const Names& paths) const {
   });
   try {
     return {MakeTable(batch, options), batch.first_row, batch.rows,
-            static_cast<int64_t>(rows.all), weight.all};
+            static_cast<int64_t>(rows.all)};
   } catch (const api::Failure& failure) {
     FailInFile(failure, paths);
   }
@@ -113,6 +108,8 @@ api::Table Source::TruthOf(const Batch& batch) const {
   options.Set("provenance", "exact")
       .Set("batch", 1)
       .Set("row_offset", batch.first_row);
+  if (header_.named())
+    options.SetStrings("column_names", header_.Labels(truth_));
   if (rule_) options.Set("model", about_rule_.String("model"));
   if (scores_.recipe) {
     options.Set("model", scores_.recipe.Doubles("yields").empty()
