@@ -70,7 +70,7 @@ class Auction {
         if (++bids > kBidsPerBin * n_bins) return false;
         // Bins that keep outbidding each other bid higher, to end sooner.
         const double eagerness = bids > 4 * int64_t{n_bins} ? 0.95 : 0.5;
-        while (!Bid(bin, eagerness)) {
+        while (!BidFromList(bin, eagerness)) {
           if (lists_[bin].reach == kInfinity) return false;
           ListNearRows(bin);
         }
@@ -82,11 +82,20 @@ class Auction {
   }
 
  private:
-  // The rows outside a bin that it can reach. Others only lower their offsets,
-  // so the list stays complete until this bin has lowered its own by `reach`.
+  // Others only lower their offsets, so a row's slack plus what this bin has
+  // paid never falls below the `least_cost` that it once was.
+  struct NearRow {
+    int64_t row;
+    double least_cost;
+  };
+
+  // The rows outside a bin that it can reach. The list stays complete until the
+  // bin has lowered its offset by `reach` more.
   struct NearRows {
-    std::vector<int64_t> rows;
+    std::vector<NearRow> rows;
     double reach = -kInfinity;
+    double paid = 0;
+    double last_price = kInfinity;
     int64_t wanted = 0;
   };
 
@@ -124,32 +133,48 @@ class Auction {
       list.reach = probes[32];
     }
 
-    std::vector<std::vector<int64_t>> near(ChunkCount(rows_.size()));
+    std::vector<std::vector<NearRow>> near(ChunkCount(rows_.size()));
     context_.ForEachChunk(rows_.size(), [&](RowRange range, int) {
       WithDimension(rule_.columns(), [&](auto d) {
         for (int64_t i = range.begin; i < range.end; ++i) {
-          if (Slack(i, bin, d) < list.reach && Outside(i, bin)) {
-            near[range.begin / kChunkRows].push_back(i);
+          const double slack = Slack(i, bin, d);
+          if (slack < list.reach && Outside(i, bin)) {
+            near[range.begin / kChunkRows].push_back({i, slack + list.paid});
           }
         }
       });
     });
     list.rows.clear();
-    for (const std::vector<int64_t>& chunk : near) {
+    for (const std::vector<NearRow>& chunk : near) {
       list.rows.insert(list.rows.end(), chunk.begin(), chunk.end());
     }
   }
 
-  // Returns false, and changes nothing, if the bin's list is too short.
-  bool Bid(int bin, double eagerness) {
+  // Returns false, and moves no row, if the bin's list is too short. Most bids
+  // are like the last, and need few of its rows.
+  bool BidFromList(int bin, double eagerness) {
+    const NearRows& list = lists_[bin];
+    for (const double factor : {2, 8, 32}) {
+      const double limit = factor * list.last_price;
+      if (limit < list.reach && Bid(bin, limit, eagerness)) return true;
+    }
+    return Bid(bin, list.reach, eagerness);
+  }
+
+  // Among the rows whose slack is under `limit`.
+  bool Bid(int bin, double limit, double eagerness) {
     NearRows& list = lists_[bin];
     std::vector<Offer> own_offers;
-    std::erase_if(list.rows, [&](int64_t i) {
+    std::vector<size_t> places;
+    for (size_t place = 0; place < list.rows.size(); ++place) {
+      auto& [i, least_cost] = list.rows[place];
+      if (least_cost >= list.paid + limit) continue;
       const double slack = Slack(i, bin, rule_.columns());
-      if (slack >= list.reach) return true;
+      least_cost = slack + list.paid;
+      if (slack >= limit) continue;
       own_offers.push_back({slack, labels_[i], rows_.occupancy(i)});
-      return false;
-    });
+      places.push_back(place);
+    }
     std::vector<Offer> offers = context_.ranks().Gather<Offer>(own_offers);
 
     // Takes offers from a heap, cheapest first. An eighth more than is needed
@@ -179,20 +204,20 @@ class Auction {
       held_[taken->from] -= taken->occupancy;
     }
     held_[bin] = held;
-    size_t kept = 0;
-    for (size_t k = 0; k < own_offers.size(); ++k) {
-      const int64_t i = list.rows[k];
-      if (own_offers[k].slack > rest->slack) {
-        list.rows[kept++] = i;
-        continue;
-      }
-      lists_[labels_[i]].rows.push_back(i);  // Its bin may want it back.
+    for (size_t k = own_offers.size(); k-- > 0;) {
+      if (own_offers[k].slack > rest->slack) continue;
+      const int64_t i = list.rows[places[k]].row;
+      list.rows[places[k]] = list.rows.back();
+      list.rows.pop_back();
+      NearRows& loser = lists_[labels_[i]];  // It may want the row back.
+      loser.rows.push_back({i, loser.paid + price - own_offers[k].slack});
       labels_[i] = bin;
       own_terms_[i] = Term(i, bin, rule_.columns());
     }
-    list.rows.resize(kept);
     rule_.offsets[bin] -= price;
     list.reach -= price;
+    list.paid += price;
+    list.last_price = price;
     return true;
   }
 

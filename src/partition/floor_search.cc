@@ -198,7 +198,7 @@ Solution OptimizeWithFloors(Context& context, const WorkRows& rows,
                             start, count);
     };
     best = improve(best, steps);
-    FlooredLayout direct = improve(free, (steps + 1) / 3 + 1);
+    FlooredLayout direct = improve(free, (steps + 2) / 3);
     if (direct.layout.value >= best.layout.value) {
       best = improve(direct, steps);
       if (direct.layout.value > best.layout.value) best = std::move(direct);
