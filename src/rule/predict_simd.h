@@ -10,14 +10,15 @@
 
 namespace scorequant {
 
-// The rows after a block, to be fetched from memory while the block is scanned.
+// Rows past a block, to be fetched from memory while the block is scanned.
 class Ahead {
  public:
   Ahead() = default;
 
   // Only for rows that lie together: the processor foresees the others.
   template <typename T>
-  Ahead(Strided<const T> scores, int64_t first_row) {
+  Ahead(Strided<const T> scores, int64_t block_end) {
+    const int64_t first_row = block_end + kSkippedRows;
     if (scores.column_stride == 1 && scores.row_stride == scores.columns &&
         first_row < scores.rows) {
       bytes_ = reinterpret_cast<const char*>(&scores(first_row, 0));
@@ -35,6 +36,9 @@ class Ahead {
   }
 
  private:
+  // With few bins, a block is scanned in less time than memory takes to answer.
+  static constexpr int64_t kSkippedRows = 192;
+
   const char* bytes_ = nullptr;
   int64_t row_bytes_ = 0;
   int64_t rows_ = 0;
