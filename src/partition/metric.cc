@@ -1,6 +1,7 @@
 #include "partition/metric.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -8,6 +9,22 @@
 
 namespace scorequant {
 namespace {
+
+// Each step of a sum or a solve waits for the last, so several go side by side.
+constexpr int kAbreast = 8;
+
+// z_j = sum_k images(k, j) x_k for kCount values of j. `images` is 0 below its
+// diagonal.
+template <int kCount>
+void MapAbreast(const Matrix& images, std::span<const double> x, int first,
+                std::span<double> z) {
+  std::array<double, kCount> sums{};
+  for (int k = 0; k < first + kCount; ++k) {
+    const double* entries = images.row(k).data() + first;
+    for (int j = 0; j < kCount; ++j) sums[j] += entries[j] * x[k];
+  }
+  std::ranges::copy(sums, z.begin() + first);
+}
 
 struct Products {
   void Add(double u, double v) {
@@ -41,13 +58,14 @@ class RankOneFactor {
     }
   }
 
-  void Solve(std::span<double> z) const {
-    double carried = 0;
-    for (size_t j = 0; j < z.size(); ++j) {
-      const double y = z[j] - terms_[j].p * carried;
-      carried += terms_[j].multiplier * y;
-      z[j] = y * terms_[j].inverse_root;
+  void Solve(std::span<double> z) const { SolveAbreast<1>(z.data()); }
+
+  void SolveRows(Matrix& rows) const {
+    int i = 0;
+    for (; i + kAbreast <= rows.rows(); i += kAbreast) {
+      SolveAbreast<kAbreast>(&rows(i, 0));
     }
+    for (; i < rows.rows(); ++i) Solve(rows.row(i));
   }
 
  private:
@@ -56,6 +74,21 @@ class RankOneFactor {
     double multiplier;
     double inverse_root;
   };
+
+  template <int kRows>
+  void SolveAbreast(double* rows) const {
+    std::array<double, kRows> carried{};
+    for (size_t j = 0; j < terms_.size(); ++j) {
+      const Term term = terms_[j];
+      for (int i = 0; i < kRows; ++i) {
+        double& z = rows[i * terms_.size() + j];
+        const double y = z - term.p * carried[i];
+        carried[i] += term.multiplier * y;
+        z = y * term.inverse_root;
+      }
+    }
+  }
+
   std::vector<Term> terms_;
 };
 
@@ -108,11 +141,11 @@ Matrix Metric::matrix() const {
 }
 
 void Metric::Map(std::span<const double> x, std::span<double> z) const {
-  for (int j = 0; j < images_.rows(); ++j) {
-    double sum = 0;
-    for (int k = 0; k <= j; ++k) sum += images_(k, j) * x[k];
-    z[j] = sum;
+  int j = 0;
+  for (; j + kAbreast <= images_.rows(); j += kAbreast) {
+    MapAbreast<kAbreast>(images_, x, j, z);
   }
+  for (; j < images_.rows(); ++j) MapAbreast<1>(images_, x, j, z);
 }
 
 void Metric::Move(std::span<const double> u, std::span<double> v, double alpha,
@@ -122,8 +155,8 @@ void Metric::Move(std::span<const double> u, std::span<double> v, double alpha,
   growth.Solve(v);
   const RankOneFactor shrinkage(v, -beta);
   for (Matrix* rows : {&mapped, &images_}) {
-    for (int i = 0; i < rows->rows(); ++i) growth.Solve(rows->row(i));
-    for (int i = 0; i < rows->rows(); ++i) shrinkage.Solve(rows->row(i));
+    growth.SolveRows(*rows);
+    shrinkage.SolveRows(*rows);
   }
   least_ratio_ = 0;
   for (int j = 0; j < images_.rows(); ++j) {

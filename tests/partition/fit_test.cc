@@ -68,7 +68,8 @@ TEST(Fit, LargeTablesAreStableOverAllRows) {
 }
 
 TEST(Fit, ManyColumnsAndManyBinsConverge) {
-  for (const auto& [columns, n_bins] : {std::pair(24, 30), std::pair(2, 300)}) {
+  for (const auto& [columns, n_bins] :
+       {std::pair(24, 30), std::pair(11, 13), std::pair(2, 300)}) {
     const Sample sample = GaussianSample(600, columns, 5);
     const Fitted fit(sample, n_bins, api::Options().Set("swaps", 0));
     EXPECT_EQ(fit.report.String("stop_reason"), "converged");
