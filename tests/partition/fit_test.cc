@@ -37,6 +37,20 @@ TEST(Fit, BruteForceConfirmsStabilityOnEveryTarget) {
   });
 }
 
+// The metric works on eight columns or bins at a time, and then on the rest.
+TEST(Fit, BruteForceConfirmsStabilityWithManyColumns) {
+  for (const int columns : {8, 11, 17}) {
+    SCOPED_TRACE(columns);
+    const int n_bins = columns + 2;
+    const Sample sample = GaussianSample(200, columns, columns);
+    const Fitted fit(sample, n_bins, api::Options().Set("swaps", 0));
+    const double gain = OracleBestGain(sample, fit.labels, n_bins);
+    EXPECT_LE(gain, 1e-10);
+    EXPECT_NEAR(fit.report.Double("best_remaining_gain"), gain, 1e-12);
+    EXPECT_EQ(fit.Predicted(sample), fit.labels);
+  }
+}
+
 // It is nearest to its own mean, but a light bin would follow it at little
 // cost.
 TEST(Fit, AHeavyRowMovesToALightBin) {
@@ -68,8 +82,7 @@ TEST(Fit, LargeTablesAreStableOverAllRows) {
 }
 
 TEST(Fit, ManyColumnsAndManyBinsConverge) {
-  for (const auto& [columns, n_bins] :
-       {std::pair(24, 30), std::pair(11, 13), std::pair(2, 300)}) {
+  for (const auto& [columns, n_bins] : {std::pair(24, 30), std::pair(2, 300)}) {
     const Sample sample = GaussianSample(600, columns, 5);
     const Fitted fit(sample, n_bins, api::Options().Set("swaps", 0));
     EXPECT_EQ(fit.report.String("stop_reason"), "converged");
