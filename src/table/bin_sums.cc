@@ -1,102 +1,30 @@
 #include "table/bin_sums.h"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <type_traits>
-#include <utility>
 
 #include "base/error.h"
 #include "numerics/dimension.h"
 #include "numerics/linear_algebra.h"
+#include "numerics/products.h"
 #include "table/row_sample.h"
 
 namespace scorequant {
 namespace {
 
-// Rows whose residuals are multiplied in one BLAS call.
-constexpr int kProductRows = 256;
 constexpr double kShareTolerance = 1e-5;
 
 using OneBin = std::integral_constant<int, 1>;
 
-// Calls add(sums), for kOthers + d sums in each bin. Those of one bin in a few
-// columns stay in registers.
-template <int kOthers, typename Bins, typename Columns>
-void AddInPlace(Bins, Columns, double* sums, const auto& add) {
-  if constexpr (std::is_same_v<Bins, OneBin> && !std::is_same_v<Columns, int>) {
-    std::array<double, kOthers + Columns::value> own{};
-    add(own.data());
-    for (size_t j = 0; j < own.size(); ++j) sums[j] = own[j];
+// Calls add(sums), for kOthers + d sums in each bin.
+template <int kOthers, typename Bins>
+void AddInPlace(Bins, auto d, double* sums, const auto& add) {
+  if constexpr (std::is_same_v<Bins, OneBin>) {
+    WithLocalSums<kOthers, 1>(d, sums, add);
   } else {
     add(sums);
   }
 }
-
-// The sum of w r r'. With few columns it stays in registers, and with many the
-// BLAS multiplies a block of rows at a time.
-template <typename Columns>
-class Products {
- public:
-  Products(Columns, std::span<double> sums) : sums_(sums) {}
-
-  void Add(double w, const auto& residual, double* first) {
-    std::array<double, kColumns> r{};
-    for (int j = 0; j < kColumns; ++j) r[j] = residual(j);
-#pragma GCC unroll 4
-    for (int j = 0; j < kColumns; ++j) {
-      first[j] += w * r[j];
-#pragma GCC unroll 4
-      for (int k = 0; k <= j; ++k) lower_[j][k] += w * r[j] * r[k];
-    }
-  }
-  void Flush() {
-#pragma GCC unroll 16
-    for (int at = 0; at < kColumns * kColumns; ++at) {
-      const int j = at / kColumns;
-      const int k = at % kColumns;
-      sums_[at] = lower_[std::max(j, k)][std::min(j, k)];
-    }
-  }
-
- private:
-  static constexpr int kColumns = Columns::value;
-
-  std::span<double> sums_;
-  std::array<std::array<double, kColumns>, kColumns> lower_{};
-};
-
-template <>
-class Products<int> {
- public:
-  Products(int d, std::span<double> sums)
-      : d_(d),
-        sums_(sums),
-        residuals_(kProductRows * d),
-        weighted_(kProductRows * d) {}
-
-  void Add(double w, const auto& residual, double* __restrict first) {
-    double* __restrict r = residuals_.data() + count_ * d_;
-    double* __restrict wr = weighted_.data() + count_ * d_;
-    for (int j = 0; j < d_; ++j) {
-      r[j] = residual(j);
-      wr[j] = w * r[j];
-      first[j] += wr[j];
-    }
-    if (w != 0 && ++count_ == kProductRows) Flush();
-  }
-  void Flush() {
-    AddCrossProducts(residuals_.data(), weighted_.data(),
-                     std::exchange(count_, 0), d_, sums_);
-  }
-
- private:
-  int d_;
-  std::span<double> sums_;
-  Buffer<double> residuals_;
-  Buffer<double> weighted_;
-  int count_ = 0;
-};
 
 // The first pass gives the weights and the origins. parts(i, add) calls
 // add(bin, scaled weight) for each bin in which row i counts.

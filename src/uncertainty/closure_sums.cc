@@ -1,12 +1,11 @@
 #include "uncertainty/closure_sums.h"
 
-#include <array>
 #include <cmath>
-#include <type_traits>
 #include <utility>
 
 #include "numerics/dimension.h"
 #include "numerics/linear_algebra.h"
+#include "numerics/products.h"
 
 namespace scorequant {
 namespace {
@@ -19,67 +18,28 @@ constexpr int kMomentsAt = 3;
 
 constexpr int PassWidth(int d) { return kMomentsAt + d * (2 + d); }
 
-// Adds all but the second moments, and fills r and q r for those.
-[[gnu::always_inline]] inline void AddClosureRow(const Table& table, int64_t i,
-                                                 auto d, const double* origin,
-                                                 double* sums, double* r,
-                                                 double* qr) {
-  const double w = table.scaled_weight(i);
-  const double q = table.SquaredWeight(w);
-  sums[kWeightAt] += w;
-  sums[kAbsoluteWeightAt] += std::abs(w);
-  sums[kSquaredWeightAt] += q;
-  const int columns = d;
+[[gnu::flatten]] void AddClosureChunk(const Table& table, RowRange range,
+                                      auto d, const double* origin,
+                                      std::span<double> chunk) {
+  const double* scale = table.scaling().columns.data();
+  WithLocalSums<kMomentsAt, 2>(d, chunk.data(), [&](double* __restrict sums) {
+    Products<decltype(d)> products(d, chunk.subspan(kMomentsAt + 2 * d));
+    for (int64_t i = range.begin; i < range.end; ++i) {
+      if (table.weight(i) == 0) continue;
+      const double w = table.scaled_weight(i);
+      const double q = table.SquaredWeight(w);
+      const double* score = table.row(i).data();
+      const auto r = [&](int j) { return score[j] * scale[j] - origin[j]; };
+      sums[kWeightAt] += w;
+      sums[kAbsoluteWeightAt] += std::abs(w);
+      sums[kSquaredWeightAt] += q;
+      const int columns = d;
 #pragma GCC unroll 4
-  for (int j = 0; j < columns; ++j) {
-    r[j] = table.row(i)[j] * table.scaling().columns[j] - origin[j];
-    qr[j] = q * r[j];
-    sums[kMomentsAt + j] += w * r[j];
-    sums[kMomentsAt + d + j] += qr[j];
-  }
-}
-
-// Few columns: the sums stay in registers.
-template <int D>
-void AddClosureChunk(const Table& table, RowRange range,
-                     std::integral_constant<int, D> d, const double* origin,
-                     std::span<double> chunk) {
-  constexpr int kWidth = PassWidth(D);
-  std::array<double, kWidth> sums{};
-  for (int64_t i = range.begin; i < range.end; ++i) {
-    if (table.weight(i) == 0) continue;
-    std::array<double, D> r{};
-    std::array<double, D> qr{};
-    AddClosureRow(table, i, d, origin, sums.data(), r.data(), qr.data());
-#pragma GCC unroll 16
-    for (int at = 0; at < D * D; ++at) {
-      if (at % D > at / D) continue;
-      sums[kMomentsAt + 2 * D + at] += qr[at / D] * r[at % D];
+      for (int j = 0; j < columns; ++j) sums[kMomentsAt + j] += w * r(j);
+      products.Add(q, r, sums + kMomentsAt + d);
     }
-  }
-#pragma GCC unroll 32
-  for (int at = 0; at < kWidth; ++at) chunk[at] = sums[at];
-}
-
-// Many columns: the BLAS multiplies a block of rows at a time.
-void AddClosureChunk(const Table& table, RowRange range, int d,
-                     const double* origin, std::span<double> chunk) {
-  constexpr int kBlockRows = 256;
-  Matrix r(kBlockRows, d);
-  Matrix qr(kBlockRows, d);
-  int held = 0;
-  for (int64_t i = range.begin; i < range.end; ++i) {
-    if (table.weight(i) != 0) {
-      AddClosureRow(table, i, d, origin, chunk.data(), r.row(held).data(),
-                    qr.row(held).data());
-      ++held;
-    }
-    if (held == kBlockRows || i + 1 == range.end) {
-      AddCrossProducts(r.values().data(), qr.values().data(), held, d,
-                       chunk.subspan(kMomentsAt + 2 * d));
-      held = 0;
-    }
-  }
+    products.Flush();
+  });
 }
 
 ClosureSums SumAbout(Context& context, const Table& table,
