@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(scorequant VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Bins that keep the most Fisher information")
 
-option(SCOREQUANT_SHARED_BLAS "Link the system's shared BLAS and LAPACKE" OFF)
+option(SCOREQUANT_SHARED_BLAS "Link the system's shared OpenBLAS" OFF)
 option(SCOREQUANT_CLI "Build the scorequant command" ON)
 option(SCOREQUANT_MPI "Build libscorequant_mpi and scorequant-mpi" OFF)
 option(SCOREQUANT_TESTS "Build the tests" OFF)

@@ -32,7 +32,7 @@ rm -rf clone
 deb=$(echo libscorequant_*.deb)
 depends=$(dpkg-deb --field "$deb" Depends)
 echo "$deb depends on $depends"
-for needed in libc6 libstdc++6 libhwy libcsv; do
+for needed in libc6 libstdc++6 libhwy; do
   [[ $depends == *"$needed"* ]] || fail "the .deb does not depend on $needed"
 done
 [[ $depends != *mpi* && $depends != *blas* ]] || fail "the .deb needs MPI or a BLAS"

@@ -5,8 +5,8 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ cmake ninja-build pkg-config libopenblas-pthread-dev
-    liblapacke-dev libgfortran-12-dev libspdlog-dev libhwy-dev libboost-dev
-    nlohmann-json3-dev libcli11-dev libcsv-dev libtomlplusplus-dev"
+    libgfortran-12-dev libspdlog-dev libhwy-dev libboost-dev
+    nlohmann-json3-dev libcli11-dev libtomlplusplus-dev"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev gfortran
     make git file dpkg-dev clang libclang-rt-dev libopenmpi-dev openmpi-bin
     r-base-core r-base-dev r-cran-testthat r-cran-processx r-cran-lintr

@@ -1,10 +1,6 @@
 #include "numerics/linear_algebra.h"
 
 #include <cblas.h>
-#define LAPACK_COMPLEX_CUSTOM
-#define lapack_complex_float float
-#define lapack_complex_double double
-#include <lapacke.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -20,6 +16,20 @@
 #include "numerics/blas_gate.h"
 #include "numerics/portable_algebra.h"
 
+// LAPACK's Fortran interface, which every build of OpenBLAS has. The last
+// arguments are the lengths of the strings.
+extern "C" {
+void dpotrf_(const char* uplo, const int* n, double* a, const int* lda,
+             int* info, size_t);
+void dtrtri_(const char* uplo, const char* diag, const int* n, double* a,
+             const int* lda, int* info, size_t, size_t);
+void dsyev_(const char* jobz, const char* uplo, const int* n, double* a,
+            const int* lda, double* w, double* work, const int* lwork,
+            int* info, size_t, size_t);
+void dsteqr_(const char* compz, const int* n, double* d, double* e, double* z,
+             const int* ldz, double* work, int* info, size_t);
+}
+
 #ifdef SCOREQUANT_STATIC_BLAS
 // The linker sends the hidden OpenBLAS here to ask for its thread count, so it
 // starts no threads when the library is loaded.
@@ -31,6 +41,12 @@ namespace {
 
 // LAPACK is called by columns, so its upper triangle is our lower one.
 constexpr char kOurLower = 'U';
+
+bool Factor(double* a, int size) {
+  int info = 0;
+  dpotrf_(&kOurLower, &size, a, &size, &info, 1);
+  return info == 0;
+}
 
 void MirrorLower(Matrix& a) {
   for (int i = 0; i < a.rows(); ++i) {
@@ -62,7 +78,7 @@ Gate StartBlas() {
   openblas_set_num_threads(1);
 #endif
   double one = 1;
-  LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, kOurLower, 1, &one, 1);
+  Factor(&one, 1);
   return Gate(PlacesInBlas);
 }
 
@@ -70,26 +86,29 @@ Gate StartBlas() {
 bool FactorInPlace(Matrix& a) {
   if (CurrentArithmetic().portable) return portable::FactorCholesky(a);
   const std::lock_guard turn(BlasGate());
-  return LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, kOurLower, a.rows(),
-                             a.values().data(), a.rows()) == 0;
+  return Factor(a.values().data(), a.rows());
 }
 
 bool InvertInPlace(Matrix& lower) {
   if (CurrentArithmetic().portable) return portable::InvertLower(lower);
   const std::lock_guard turn(BlasGate());
-  return LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, kOurLower, 'N', lower.rows(),
-                             lower.values().data(), lower.rows()) == 0;
+  const int size = lower.rows();
+  int info = 0;
+  dtrtri_(&kOurLower, "N", &size, lower.values().data(), &size, &info, 1, 1);
+  return info == 0;
 }
 
 // Replaces `a` by its eigenvectors, one a row.
 bool DiagonalizeInPlace(Matrix& a, std::vector<double>& values) {
   const int size = a.rows();
   std::vector<double> work(static_cast<size_t>(size) * 66);
+  const int work_size = static_cast<int>(work.size());
+  int info = 0;
   if (!CurrentArithmetic().portable) {
     const std::lock_guard turn(BlasGate());
-    return LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', kOurLower, size,
-                              a.values().data(), size, values.data(),
-                              work.data(), static_cast<int>(work.size())) == 0;
+    dsyev_("V", &kOurLower, &size, a.values().data(), &size, values.data(),
+           work.data(), &work_size, &info, 1, 1);
+    return info == 0;
   }
   MirrorLower(a);
   portable::Tridiagonal form = portable::Tridiagonalize(std::move(a));
@@ -97,9 +116,9 @@ bool DiagonalizeInPlace(Matrix& a, std::vector<double>& values) {
   values = std::move(form.diagonal);
   // This rounds in LAPACK's own loops, and uses the BLAS only to swap.
   const std::lock_guard turn(BlasGate());
-  return LAPACKE_dsteqr_work(LAPACK_COL_MAJOR, 'V', size, values.data(),
-                             form.beside.data(), a.values().data(), size,
-                             work.data()) == 0;
+  dsteqr_("V", &size, values.data(), form.beside.data(), a.values().data(),
+          &size, work.data(), &info, 1);
+  return info == 0;
 }
 
 }  // namespace

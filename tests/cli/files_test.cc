@@ -48,6 +48,9 @@ const Form kForms[] = {
      "a b w\n1,5 0,25 1\n-1 1,5 2\n0,5 -2 1\n2 1 0,5\n"},
     {"QuotedDecimalCommas",
      "a,b,w\n\"1,5\",\"0,25\",1\n-1,\"1,5\",2\n\"0,5\",-2,1\n2,1,\"0,5\"\n"},
+    {"BlanksAroundQuotes",
+     " \"a\" ,\t\"b\",\" w\"\n "
+     "\"1.5\"\t,0.25,1\n-1,1.5,2\n0.5,-2,1\n2,1,0.5\n"},
     {"Excel",
      "\xef\xbb\xbf"
      "a,b,w\r\n1.5,0.25,1\r\n-1,1.5,2\r\n0.5,-2,1\r\n2,1,0.5\r\n,,\r\n"},
@@ -139,6 +142,9 @@ TEST_F(FilesTest, RefusalsNameThePlaceAndTheCause) {
       {"a,b\nkg,m\n1.5,2\n", "lines 1 and 2 both have no numbers"},
       {"a,b\n1.5,\"2\n3,4\n", "line 2: a quote is never closed"},
       {"a,b\n1.5,2\n3,\"4\"5\n", "line 3: a quote is out of place"},
+      {"a,b\n1.5,2\n3,4\"5\"\n", "line 3: a quote is out of place"},
+      {"a,b\n1.5,2\n3,\"4\" \"5\"\n", "line 3: a quote is out of place"},
+      {"a,b\n1.5,2\n3,\"4\"\",5\"\n", "'4\",5' is not a number"},
       {"a\tb\n1,234\t2\n5\t6\n", "'1,234' has a comma"},
       {"a;b\n1,5;2,5\n1.234;6\n", "line 3, column 'a': '1.234' has a point"},
       {"\"a\"\n1,5\n2,25\n", "the commas may be decimal marks"},

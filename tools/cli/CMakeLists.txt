@@ -1,6 +1,5 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
-find_library(SCOREQUANT_CSV csv REQUIRED)
 
 # Everything but main, for the tests and for scorequant-mpi.
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cc)
@@ -11,7 +10,7 @@ list(APPEND cli_sources ${PROJECT_SOURCE_DIR}/src/files/draft.cc
 add_library(scorequant_cli STATIC ${cli_sources})
 target_include_directories(scorequant_cli PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(scorequant_cli
-  PUBLIC scorequant scorequant_api ${SCOREQUANT_CSV}
+  PUBLIC scorequant scorequant_api
   PRIVATE CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 scorequant_join_by_folder(scorequant_cli)

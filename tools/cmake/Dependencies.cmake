@@ -16,17 +16,14 @@ target_compile_definitions(scorequant_spdlog INTERFACE FMT_HEADER_ONLY)
 # serial OpenBLAS has no locks, and gives wrong sums under concurrent calls.
 add_library(scorequant_blas INTERFACE)
 if(SCOREQUANT_SHARED_BLAS)
-  find_library(SCOREQUANT_LAPACKE_SHARED lapacke REQUIRED)
   find_library(SCOREQUANT_OPENBLAS_SHARED openblas REQUIRED)
-  target_link_libraries(scorequant_blas INTERFACE
-    ${SCOREQUANT_LAPACKE_SHARED} ${SCOREQUANT_OPENBLAS_SHARED})
-  set(SCOREQUANT_PRIVATE_LIBS "-llapacke -lopenblas")
+  target_link_libraries(scorequant_blas INTERFACE ${SCOREQUANT_OPENBLAS_SHARED})
+  set(SCOREQUANT_PRIVATE_LIBS "-lopenblas")
 else()
-  find_library(SCOREQUANT_LAPACKE_STATIC liblapacke.a REQUIRED)
   find_library(SCOREQUANT_OPENBLAS_STATIC libopenblas.a
                PATH_SUFFIXES openblas-pthread REQUIRED)
   target_link_libraries(scorequant_blas INTERFACE
-    ${SCOREQUANT_LAPACKE_STATIC} ${SCOREQUANT_OPENBLAS_STATIC} gfortran)
+    ${SCOREQUANT_OPENBLAS_STATIC} gfortran)
   target_compile_definitions(scorequant_blas INTERFACE SCOREQUANT_STATIC_BLAS)
   target_link_options(scorequant_blas INTERFACE
     LINKER:--wrap=openblas_num_threads_env)

@@ -35,7 +35,7 @@ link_with_library() {
   compile build/fuzz/capi.o capi/{arguments,call,options,report}.cc \
     capi/options/*.cc capi/reports/report.cc
   clang++ "${flags[@]}" build/fuzz/{base,capi}.o "$out"/*.o -o "$out/fuzz" \
-    -no-pie -Wl,--unresolved-symbols=ignore-all -lhwy -llapacke -lopenblas
+    -no-pie -Wl,--unresolved-symbols=ignore-all -lhwy -lopenblas
 }
 
 build_rule() {
@@ -57,7 +57,7 @@ build_workspace() {
 build_table() {
   compile build/fuzz/io.o tools/cli/io/{.,text}/*.cc src/files/*.cc
   clang++ "${flags[@]}" -Itools/cli "tools/fuzz/$target.cc" build/fuzz/io.o \
-    -o "$out/fuzz" -lcsv
+    -o "$out/fuzz"
 }
 
 # After the magic string: version 1, the header's length, the header, 48 bytes.

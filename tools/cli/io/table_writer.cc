@@ -1,9 +1,9 @@
 #include "io/table_writer.h"
 
-#include <csv.h>
-
 #include <array>
 #include <bit>
+#include <iomanip>
+#include <sstream>
 
 #include "io/error.h"
 #include "io/npy.h"
@@ -39,9 +39,9 @@ std::string CsvField(std::string_view text) {
   if (field.find_first_of(",;\t\"\r\n#") == field.npos &&
       bare.size() == text.size())
     return field;
-  std::string quoted(csv_write(nullptr, 0, field.data(), field.size()), '\0');
-  csv_write(quoted.data(), quoted.size(), field.data(), field.size());
-  return quoted;
+  std::ostringstream quoted;
+  quoted << std::quoted(field, '"', '"');
+  return quoted.str();
 }
 
 TableWriter::TableWriter(const std::string& path, const Names& names,

@@ -70,13 +70,6 @@ bool RecordReader::Next() {
   return length + line_end_bytes > 0;
 }
 
-FieldSplitter::FieldSplitter(char separator) : separator_(separator) {
-  csv_init(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL);
-  csv_set_delim(&parser_, separator);
-}
-
-FieldSplitter::~FieldSplitter() { csv_free(&parser_); }
-
 bool FieldSplitter::Split(std::string_view record, Fields& fields) {
   fields.clear();
   if (record.find('"') != record.npos) return SplitQuoted(record, fields);
@@ -124,34 +117,42 @@ Names FieldSplitter::Verbatim(std::string_view record) const {
   return fields;
 }
 
+// Quotes enclose a whole field, blanks aside, and are doubled inside it.
 bool FieldSplitter::SplitQuoted(std::string_view record, Fields& fields) {
-  // Reserved so that views stay put, and nothing throws through libcsv.
+  // Reserved so that views stay put.
   unquoted_.clear();
   unquoted_.reserve(record.size());
-  fields.reserve(record.size() + 1);
-  struct Sink {
-    FieldSplitter* splitter;
-    Fields* fields;
-  } sink{this, &fields};
-  const auto take = [](void* text, size_t size, void* data) {
-    const auto [splitter, taken] = *static_cast<Sink*>(data);
-    if (text == nullptr && splitter->separator_ == kBlanks) return;
-    std::string& store = splitter->unquoted_;
-    if (size > 0) store.append(static_cast<const char*>(text), size);
-    taken->push_back(
-        Trimmed(std::string_view(store).substr(store.size() - size)));
-  };
-  if (csv_parse(&parser_, record.data(), record.size(), take, nullptr, &sink) ==
-          record.size() &&
-      csv_fini(&parser_, take, nullptr, &sink) == 0) {
-    return true;
+  for (;;) {
+    size_t end = record.find(separator_);
+    const std::string_view bare = Trimmed(record.substr(0, end));
+    if (bare.starts_with('"')) {
+      record.remove_prefix(record.find('"'));
+      const std::optional<std::string_view> text = TakeQuoted(record);
+      end = record.find(separator_);
+      if (!text || !Trimmed(record.substr(0, end)).empty()) return false;
+      fields.push_back(Trimmed(*text));
+    } else if (bare.find('"') != bare.npos) {
+      return false;
+    } else if (separator_ != kBlanks || !bare.empty()) {
+      fields.push_back(bare);
+    }
+    if (end == record.npos) return true;
+    record.remove_prefix(end + 1);
   }
-  // Only a lenient finish resets the parser.
-  const auto options = static_cast<unsigned char>(csv_get_opts(&parser_));
-  csv_set_opts(&parser_, 0);
-  csv_fini(&parser_, nullptr, nullptr, nullptr);
-  csv_set_opts(&parser_, options);
-  return false;
+}
+
+std::optional<std::string_view> FieldSplitter::TakeQuoted(
+    std::string_view& rest) {
+  const size_t start = unquoted_.size();
+  for (;;) {
+    const size_t close = rest.find('"', 1);
+    if (close == rest.npos) return std::nullopt;
+    unquoted_ += rest.substr(1, close - 1);
+    rest.remove_prefix(close + 1);
+    if (!rest.starts_with('"'))
+      return std::string_view(unquoted_).substr(start);
+    unquoted_ += '"';
+  }
 }
 
 }  // namespace scorequant::cli

@@ -3,9 +3,8 @@
 #ifndef SCOREQUANT_TOOLS_CLI_IO_TEXT_RECORDS_H_
 #define SCOREQUANT_TOOLS_CLI_IO_TEXT_RECORDS_H_
 
-#include <csv.h>
-
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,10 +47,7 @@ inline constexpr char kBlanks = ' ';
 
 class FieldSplitter {
  public:
-  explicit FieldSplitter(char separator);
-  FieldSplitter(const FieldSplitter&) = delete;
-  FieldSplitter& operator=(const FieldSplitter&) = delete;
-  ~FieldSplitter();
+  explicit FieldSplitter(char separator) : separator_(separator) {}
 
   // False if a quote is out of place. The fields are trimmed, and valid while
   // `record` is and until the next call.
@@ -63,9 +59,10 @@ class FieldSplitter {
 
  private:
   bool SplitQuoted(std::string_view record, Fields& fields);
+  // Removes a quoted field from the front of `rest`, and returns its text.
+  std::optional<std::string_view> TakeQuoted(std::string_view& rest);
 
   char separator_;
-  csv_parser parser_{};
   std::string unquoted_;
 };
 
