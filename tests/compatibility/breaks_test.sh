@@ -9,14 +9,14 @@ refuses() {
   grep -q -- "$1" said || fail "$2 did not report '$1': $(<said)"
 }
 
-# stub EDIT [FLAG]: a library of empty functions, from the header after sed EDIT.
+# stub EDIT [FLAG...]: a library of empty functions, from the header after sed EDIT.
 stub() {
   sed -E "$1" "$root/include/scorequant.h" >scorequant.h
   {
     echo '#include "scorequant.h"'
     sed -n '/^SQ_API/ { :more; /;/! { N; b more }; s/;/ {}/p }' scorequant.h
   } >stub.c
-  cc -shared -fPIC -w "${2:--g}" -Wl,-soname,libscorequant.so.1 stub.c -o stub.so
+  cc -shared -fPIC -w -g -Wl,-soname,libscorequant.so.1 "${@:2}" stub.c -o stub.so
 }
 
 baseline=$here/frozen/libscorequant.abi
@@ -26,6 +26,9 @@ stub 's/^SQ_API void sq_rule_destroy.*/&\nSQ_API void sq_rule_polish(sq_rule *ru
 keeps_abi "$baseline" stub.so
 exports_of stub.so >exports
 refuses 'not in exports.txt.*sq_rule_polish' matches_list "$here/frozen/exports.txt" exports
+
+stub '' -Wl,-soname,libscorequant.so.2
+refuses SONAME keeps_abi "$baseline" stub.so
 
 narrowed='/sq_table_create\(/ s/int64_t n_rows/int32_t n_rows/'
 stub "$narrowed"
@@ -83,6 +86,28 @@ if has_julia; then
     refuses 'gone.*sweep(training, held_out, bin_counts' keeps_list before after
   done
 fi
+
+# edit_python MODULE EDIT
+edit_python() {
+  rm -rf python
+  cp -r "$root/capi/python" python
+  sed -i -E "$2" "python/libscorequant/$1.py"
+  python_arguments_of python >after
+  if cmp -s before after; then fail "'$2' does not change the calls in $1.py"; fi
+}
+list_python >before
+edit_python _rule 's/def save\(self, path: PathName/&, sync=True, *, mode=0/'
+keeps_list before after
+for edit in 's/path/file/' 's/PathName/&, sync/' 's/PathName/&, *, sync/' 's/PathName/&, \//' 's/path/*, path/'; do
+  edit_python _rule "/def save/ $edit"
+  refuses 'gone.*Rule.save(path)' keeps_list before after
+done
+edit_python _fit 's/self\.labels\b/self.bins/'
+refuses 'gone.*Partition.labels' keeps_list before after
+edit_python _errors 's/InputError\(Error, ValueError/InputError(Error/'
+refuses 'gone.*InputError is a ValueError' keeps_list before after
+edit_python __init__ 's/import Partition, fit, sweep/import Partition, fit/'
+refuses 'gone.*sweep(' keeps_list before after
 
 current_list reports | grep -v '^interval.lower ' >fields
 refuses 'gone.*interval.lower' matches_list "$here/frozen/reports.txt" fields

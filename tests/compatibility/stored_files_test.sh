@@ -11,6 +11,12 @@ for rule in "$stored"/*.json; do
     fail "$rule gives other bins"
 done
 
+# A rule of format 1 is affine, and does not say so.
+kinds=$(grep -ohP 'kName = \K"\w+"' "$root"/src/rule/*.h | grep -v affine)
+for kind in $kinds; do
+  grep -q "\"kind\": $kind" "$stored"/*.json || fail "no stored rule is of the kind $kind"
+done
+
 # bin_counts FLAG FILE
 bin_counts() {
   scorequant report "$stored/rows.csv" --columns a,b "$@" --json | tr -d ' \n' |

@@ -3,7 +3,7 @@
 
 # The lists that this build can give.
 list_names() {
-  echo exports constants options reports warnings fortran fortran_arguments julia r
+  echo exports constants options reports warnings fortran fortran_arguments julia python r
   if has_julia; then echo julia_arguments; fi
   if [[ -e $build/bin/scorequant ]]; then echo commands; fi
   if [[ -e $build/lib/libscorequant_mpi.so ]]; then echo exports_mpi; fi
@@ -69,6 +69,10 @@ list_julia_arguments() { julia_arguments_of "$root"/capi/julia/src/*.jl; }
 list_julia() {
   sed -n 's/^export //p' "$root/capi/julia/src/ScoreQuant.jl" | tr -s ', ' '\n'
 }
+
+python_arguments_of() { python3 "$here/python_calls.py" "$1" | sort -u; }
+
+list_python() { python_arguments_of "$root/capi/python"; }
 
 # R matches arguments by name or by position, so both are listed.
 list_r() {
