@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/simd_vectors.h"
 #include "rule/predict.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -16,24 +17,25 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 constexpr int kBlock = RuleScanner::kBlockRows;
-using Tag = hn::ScalableTag<double>;
+using Tag = hn::CappedTag<double, kMostLanes<double>>;
 using Vector = hn::Vec<Tag>;
-constexpr int kLanes = hn::MaxLanes(Tag());
 
 // As many vectors of rows as the registers hold beside a group of bins.
 constexpr int kVectors = HWY_TARGET <= HWY_AVX3 ? 4 : 2;
 constexpr int kGroup = 4;
+
+HWY_INLINE int Lanes() { return static_cast<int>(hn::Lanes(Tag())); }
 
 // One rounding on every target: without FMA, Highway's MulAdd would take two.
 HWY_INLINE Vector Fused(Vector a, Vector b, Vector c) {
 #if HWY_NATIVE_FMA
   return hn::MulAdd(a, b, c);
 #else
-  HWY_ALIGN double lanes[3][kLanes];
+  HWY_ALIGN double lanes[3][hn::MaxLanes(Tag())];
   hn::Store(a, Tag(), lanes[0]);
   hn::Store(b, Tag(), lanes[1]);
   hn::Store(c, Tag(), lanes[2]);
-  for (int i = 0; i < kLanes; ++i) {
+  for (int i = 0; i < Lanes(); ++i) {
     lanes[0][i] = std::fma(lanes[0][i], lanes[1][i], lanes[2][i]);
   }
   return hn::Load(Tag(), lanes[0]);
@@ -94,7 +96,7 @@ bool LoadBlock(Strided<const T> scores, const double* anchor, double limit,
   for (int j = 0; j < scores.columns; ++j) {
     double* column = columns + j * kBlock;
     std::fill(column + scores.rows, column + kBlock, 0.0);
-    for (int i = 0; i < kBlock; i += kLanes) {
+    for (int i = 0; i < kBlock; i += Lanes()) {
       within = hn::And(within, hn::Le(hn::Abs(hn::Load(tag, column + i)),
                                       hn::Set(tag, limit)));
     }
@@ -102,40 +104,37 @@ bool LoadBlock(Strided<const T> scores, const double* anchor, double limit,
   return hn::AllTrue(tag, within);
 }
 
-struct Contest {
-  Vector best[kVectors];
-  Vector second[kVectors];
-  Vector winner[kVectors];
-  Vector next_bin;
-};
-
 template <int kBins, bool kMargins>
 HWY_INLINE void ScanGroup(const double* HWY_RESTRICT x, int d,
                           const double* HWY_RESTRICT slopes,
-                          const double* HWY_RESTRICT offsets,
-                          Contest& contest) {
+                          const double* HWY_RESTRICT offsets, auto& best,
+                          auto& second, auto& winner, Vector& bin) {
   const Tag tag;
-  Vector t[kBins][kVectors];
+  SCOREQUANT_VECTORS(Vector, t, kBins * kVectors);
   for (int b = 0; b < kBins; ++b) {
-    for (Vector& sum : t[b]) sum = hn::Set(tag, offsets[b]);
+    for (int v = 0; v < kVectors; ++v)
+      t[b * kVectors + v] = hn::Set(tag, offsets[b]);
   }
   int j = 0;
   do {
-    Vector column[kVectors];
+    SCOREQUANT_VECTORS(Vector, column, kVectors);
     for (int v = 0; v < kVectors; ++v) {
-      column[v] = hn::Load(tag, x + j * kBlock + v * kLanes);
+      column[v] = hn::Load(tag, x + j * kBlock + v * Lanes());
     }
     for (int b = 0; b < kBins; ++b) {
       const Vector g = hn::Set(tag, slopes[b * d + j]);
-      for (int v = 0; v < kVectors; ++v) t[b][v] = Fused(g, column[v], t[b][v]);
+      for (int v = 0; v < kVectors; ++v) {
+        Vector& sum = t[b * kVectors + v];
+        sum = Fused(g, column[v], sum);
+      }
     }
   } while (++j < d);
-  auto& [best, second, winner, bin] = contest;
   for (int b = 0; b < kBins; ++b) {
     for (int v = 0; v < kVectors; ++v) {
-      if (kMargins) second[v] = hn::Min(second[v], hn::Max(t[b][v], best[v]));
-      winner[v] = hn::IfThenElse(hn::Lt(t[b][v], best[v]), bin, winner[v]);
-      best[v] = hn::Min(t[b][v], best[v]);
+      const Vector term = t[b * kVectors + v];
+      if (kMargins) second[v] = hn::Min(second[v], hn::Max(term, best[v]));
+      winner[v] = hn::IfThenElse(hn::Lt(term, best[v]), bin, winner[v]);
+      best[v] = hn::Min(term, best[v]);
     }
     bin = hn::Add(bin, hn::Set(tag, 1.0));
   }
@@ -149,31 +148,32 @@ void ScanRows(const AffineRule& rule, const double* columns, int count,
   const int n_bins = rule.n_bins();
   const double* slopes = rule.slopes.values().data();
   const double* offsets = rule.offsets.data();
-  for (int i = 0; i < count; i += kVectors * kLanes) {
-    ahead.Fetch(i, kVectors * kLanes);
-    Contest contest;
+  for (int i = 0; i < count; i += kVectors * Lanes()) {
+    ahead.Fetch(i, kVectors * Lanes());
+    SCOREQUANT_VECTORS(Vector, least, kVectors);
+    SCOREQUANT_VECTORS(Vector, second, kVectors);
+    SCOREQUANT_VECTORS(Vector, winner, kVectors);
     for (int v = 0; v < kVectors; ++v) {
-      contest.best[v] = contest.second[v] = hn::Set(tag, kInfinity);
-      contest.winner[v] = contest.next_bin = hn::Zero(tag);
+      least[v] = second[v] = hn::Set(tag, kInfinity);
+      winner[v] = hn::Zero(tag);
     }
+    Vector next_bin = hn::Zero(tag);
     int b = 0;
     for (; b + kGroup <= n_bins; b += kGroup) {
       ScanGroup<kGroup, kMargins>(columns + i, d, slopes + b * d, offsets + b,
-                                  contest);
+                                  least, second, winner, next_bin);
     }
     for (; b < n_bins; ++b) {
-      ScanGroup<1, kMargins>(columns + i, d, slopes + b * d, offsets + b,
-                             contest);
+      ScanGroup<1, kMargins>(columns + i, d, slopes + b * d, offsets + b, least,
+                             second, winner, next_bin);
     }
     const hn::Rebind<int32_t, Tag> label_tag;
     for (int v = 0; v < kVectors; ++v) {
-      const int at = i + v * kLanes;
-      hn::StoreU(hn::DemoteTo(label_tag, contest.winner[v]), label_tag,
-                 labels + at);
+      const int at = i + v * Lanes();
+      hn::StoreU(hn::DemoteTo(label_tag, winner[v]), label_tag, labels + at);
       if (kMargins) {
-        hn::StoreU(contest.best[v], tag, best + at);
-        hn::StoreU(hn::Sub(contest.second[v], contest.best[v]), tag,
-                   margins + at);
+        hn::StoreU(least[v], tag, best + at);
+        hn::StoreU(hn::Sub(second[v], least[v]), tag, margins + at);
       }
     }
   }

@@ -1,6 +1,7 @@
 #include "solvers/common/block_simd.h"
 
 #include "base/simd_dispatch.h"
+#include "base/simd_vectors.h"
 #include "rule/predict_simd.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -18,29 +19,29 @@ void MapColumns(const Matrix& map, const double* HWY_RESTRICT columns,
                 int64_t count, double* HWY_RESTRICT mapped) {
   constexpr int kBlock = BlockMapper::kBlockRows;
   constexpr int kVectors = 4;
-  const hn::ScalableTag<double> tag;
-  constexpr int kLanes = hn::MaxLanes(hn::ScalableTag<double>());
-  for (int i = 0; i < count; i += kVectors * kLanes) {
-    hn::Vec<decltype(tag)> norm[kVectors];
-    for (auto& sum : norm) sum = hn::Zero(tag);
+  const hn::CappedTag<double, kMostLanes<double>> tag;
+  const int lanes = static_cast<int>(hn::Lanes(tag));
+  for (int i = 0; i < count; i += kVectors * lanes) {
+    SCOREQUANT_VECTORS(hn::Vec<decltype(tag)>, norm, kVectors);
+    for (int v = 0; v < kVectors; ++v) norm[v] = hn::Zero(tag);
     for (int k = 0; k < map.rows(); ++k) {
-      hn::Vec<decltype(tag)> z[kVectors];
-      for (auto& sum : z) sum = hn::Zero(tag);
+      SCOREQUANT_VECTORS(hn::Vec<decltype(tag)>, z, kVectors);
+      for (int v = 0; v < kVectors; ++v) z[v] = hn::Zero(tag);
       for (int j = 0; j < map.columns(); ++j) {
         const auto factor = hn::Set(tag, map(k, j));
         for (int v = 0; v < kVectors; ++v) {
-          z[v] = hn::MulAdd(
-              factor, hn::Load(tag, columns + j * kBlock + i + v * kLanes),
-              z[v]);
+          z[v] = hn::MulAdd(factor,
+                            hn::Load(tag, columns + j * kBlock + i + v * lanes),
+                            z[v]);
         }
       }
       for (int v = 0; v < kVectors; ++v) {
-        hn::Store(z[v], tag, mapped + k * kBlock + i + v * kLanes);
+        hn::Store(z[v], tag, mapped + k * kBlock + i + v * lanes);
         norm[v] = hn::MulAdd(z[v], z[v], norm[v]);
       }
     }
     for (int v = 0; v < kVectors; ++v) {
-      hn::Store(norm[v], tag, mapped + map.rows() * kBlock + i + v * kLanes);
+      hn::Store(norm[v], tag, mapped + map.rows() * kBlock + i + v * lanes);
     }
   }
 }
@@ -51,19 +52,19 @@ template <int kVectors>
 HWY_INLINE void SumColumns(auto tag, const double* x, const Matrix& matrix,
                            int& j, const auto& depth, const auto& term,
                            double* sums) {
-  constexpr int kLanes = hn::MaxLanes(decltype(tag)());
-  for (; j + kVectors * kLanes <= matrix.columns(); j += kVectors * kLanes) {
-    hn::Vec<decltype(tag)> sum[kVectors];
-    for (auto& part : sum) part = hn::Zero(tag);
-    for (int k = 0; k < depth(j + kVectors * kLanes); ++k) {
+  const int lanes = static_cast<int>(hn::Lanes(tag));
+  for (; j + kVectors * lanes <= matrix.columns(); j += kVectors * lanes) {
+    SCOREQUANT_VECTORS(hn::Vec<decltype(tag)>, sum, kVectors);
+    for (int v = 0; v < kVectors; ++v) sum[v] = hn::Zero(tag);
+    for (int k = 0; k < depth(j + kVectors * lanes); ++k) {
       const double* row = matrix.row(k).data() + j;
       for (int v = 0; v < kVectors; ++v) {
         sum[v] = hn::Add(
-            sum[v], term(hn::Set(tag, x[k]), hn::LoadU(tag, row + v * kLanes)));
+            sum[v], term(hn::Set(tag, x[k]), hn::LoadU(tag, row + v * lanes)));
       }
     }
     for (int v = 0; v < kVectors; ++v)
-      hn::StoreU(sum[v], tag, sums + j + v * kLanes);
+      hn::StoreU(sum[v], tag, sums + j + v * lanes);
   }
 }
 

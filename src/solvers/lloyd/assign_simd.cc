@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/simd_dispatch.h"
+#include "base/simd_vectors.h"
 #include "numerics/dimension.h"
 #include "solvers/lloyd/shortlist_simd.h"
 
@@ -20,16 +21,17 @@ namespace scorequant::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::ScalableTag<float>;
+using Tag = hn::CappedTag<float, kMostLanes<float>>;
 using IntTag = hn::RebindToSigned<Tag>;
 using Vector = hn::Vec<Tag>;
-constexpr int kLanes = hn::MaxLanes(Tag());
 constexpr int kGroup = PackedRule::kGroup;
 constexpr float kLargest = std::numeric_limits<float>::max();
 
 // As many vectors of rows as the registers hold beside a group of bins.
 constexpr int kVectors = HWY_TARGET <= HWY_AVX3 ? 4 : 2;
-constexpr int kStep = kVectors * kLanes;
+
+HWY_INLINE int Lanes() { return static_cast<int>(hn::Lanes(Tag())); }
+HWY_INLINE int Step() { return kVectors * Lanes(); }
 
 // The processor does not follow a stream for each column, so a scan asks for
 // rows this far ahead, a few columns with each group of bins.
@@ -37,21 +39,22 @@ constexpr int kRowsAhead = 256;
 
 HWY_INLINE void FetchStep(const auto* values) {
   constexpr int kPerCacheLine = 64 / sizeof *values;
-  for (int k = 0; k < kStep; k += kPerCacheLine) __builtin_prefetch(values + k);
+  for (int k = 0; k < Step(); k += kPerCacheLine)
+    __builtin_prefetch(values + k);
 }
 
 HWY_INLINE void ScoreGroup(const float* HWY_RESTRICT x, int64_t stride,
-                           int rank, const float* HWY_RESTRICT group,
-                           Vector (&t)[kGroup][kVectors]) {
+                           int rank, const float* HWY_RESTRICT group, auto& t) {
   const auto add_column = [&](bool first) HWY_ATTR {
-    Vector column[kVectors];
+    SCOREQUANT_VECTORS(Vector, column, kVectors);
     for (int v = 0; v < kVectors; ++v)
-      column[v] = hn::Load(Tag(), x + v * kLanes);
+      column[v] = hn::Load(Tag(), x + v * Lanes());
     for (int b = 0; b < kGroup; ++b) {
       const Vector slope = hn::Set(Tag(), group[kGroup + b]);
       for (int v = 0; v < kVectors; ++v) {
-        t[b][v] = hn::MulAdd(slope, column[v],
-                             first ? hn::Set(Tag(), group[b]) : t[b][v]);
+        Vector& sum = t[b * kVectors + v];
+        sum = hn::MulAdd(slope, column[v],
+                         first ? hn::Set(Tag(), group[b]) : sum);
       }
     }
     x += stride;
@@ -94,26 +97,26 @@ int64_t AssignTiles(const FloatRows& rows, const PackedRule& rule,
   const int rank = rows.rank();
   const int64_t stride = rows.stride();
   const float* numbers = rule.numbers.data();
-  const int64_t last_step = rows.padded_size() - kStep;
+  const int64_t last_step = rows.padded_size() - Step();
   const int64_t fetches = ChunkCount(rank + 1, ChunkCount(rule.n_bins, kGroup));
   int64_t moved = 0;
-  for (int64_t i = range.begin; i < range.end; i += kStep) {
+  for (int64_t i = range.begin; i < range.end; i += Step()) {
     const int64_t ahead = std::min(i + kRowsAhead, last_step);
     FetchStep(labels + ahead);
     if (kMargins) FetchStep(margins + ahead);
     int fetched = 0;
-    Vector best[kVectors];
-    Vector second[kVectors];
-    Vector winners[kVectors];
-    Vector own[kVectors];
-    Vector push[kVectors];
+    SCOREQUANT_VECTORS(Vector, best, kVectors);
+    SCOREQUANT_VECTORS(Vector, second, kVectors);
+    SCOREQUANT_VECTORS(Vector, winners, kVectors);
+    SCOREQUANT_VECTORS(Vector, own, kVectors);
+    SCOREQUANT_VECTORS(Vector, push, kVectors);
     for (int v = 0; v < kVectors; ++v) {
       best[v] = second[v] = hn::Set(Tag(), kLargest);
       winners[v] = hn::Zero(Tag());
       if constexpr (kRepels) {
-        const auto bins = hn::Load(IntTag(), labels + i + v * kLanes);
+        const auto bins = hn::Load(IntTag(), labels + i + v * Lanes());
         own[v] = hn::ConvertTo(Tag(), bins);
-        push[v] = hn::Mul(hn::Load(Tag(), rows.column(rank) + i + v * kLanes),
+        push[v] = hn::Mul(hn::Load(Tag(), rows.column(rank) + i + v * Lanes()),
                           hn::GatherIndex(Tag(), rule.repulsion.data(),
                                           hn::Max(bins, hn::Zero(IntTag()))));
       }
@@ -124,34 +127,34 @@ int64_t AssignTiles(const FloatRows& rows, const PackedRule& rule,
       for (int k = 0; k < fetches && fetched <= rank; ++k) {
         FetchStep(rows.column(fetched++) + ahead);
       }
-      Vector t[kGroup][kVectors];
+      SCOREQUANT_VECTORS(Vector, t, kGroup * kVectors);
       ScoreGroup(rows.column(0) + i, stride, rank, group, t);
       for (int b = 0; b < kGroup; ++b) {
         const Vector bin = hn::Set(Tag(), numbers[first + b]);
         for (int v = 0; v < kVectors; ++v) {
+          Vector term = t[b * kVectors + v];
           if constexpr (kRepels) {
-            t[b][v] = hn::Add(t[b][v],
-                              hn::IfThenElseZero(hn::Eq(own[v], bin), push[v]));
+            term =
+                hn::Add(term, hn::IfThenElseZero(hn::Eq(own[v], bin), push[v]));
           }
-          if (kMargins)
-            second[v] = hn::Min(second[v], hn::Max(t[b][v], best[v]));
-          winners[v] = IfLess(t[b][v], best[v], bin, winners[v]);
-          best[v] = hn::Min(best[v], t[b][v]);
+          if (kMargins) second[v] = hn::Min(second[v], hn::Max(term, best[v]));
+          winners[v] = IfLess(term, best[v], bin, winners[v]);
+          best[v] = hn::Min(best[v], term);
         }
       }
     }
 
     uint64_t changed = 0;
-    HWY_ALIGN int32_t old_bins[kStep];
+    HWY_ALIGN int32_t old_bins[kVectors * hn::MaxLanes(Tag())];
     for (int v = 0; v < kVectors; ++v) {
-      const int64_t at = i + v * kLanes;
+      const int64_t at = i + v * Lanes();
       const auto old = hn::Load(IntTag(), labels + at);
       const auto bins = hn::NearestInt(winners[v]);
       uint64_t bits = 0;
       hn::StoreMaskBits(IntTag(), hn::Ne(old, bins),
                         reinterpret_cast<uint8_t*>(&bits));
-      changed |= bits << (v * kLanes);
-      hn::Store(old, IntTag(), old_bins + v * kLanes);
+      changed |= bits << (v * Lanes());
+      hn::Store(old, IntTag(), old_bins + v * Lanes());
       hn::Store(bins, IntTag(), labels + at);
       if (kMargins) {
         hn::Store(hn::Min(hn::Sub(second[v], best[v]),
@@ -182,29 +185,30 @@ int64_t Assign(const FloatRows& rows, const PackedRule& rule, RowRange range,
   return assign(rows, rule, range, labels, margins, changes);
 }
 
-// `shares` holds kStep values a bin, and `sums` a vector for each bin's weight
+// `shares` holds Step() values a bin, and `sums` a vector for each bin's weight
 // and for each of its columns.
 void ShareTile(const FloatRows& rows, const PackedRule& rule, int64_t i,
                float sharpness, float* shares, float* sums) {
   const int rank = rows.rank();
-  Vector best[kVectors];
-  for (Vector& least : best) least = hn::Set(Tag(), kLargest);
+  SCOREQUANT_VECTORS(Vector, best, kVectors);
+  for (int v = 0; v < kVectors; ++v) best[v] = hn::Set(Tag(), kLargest);
   for (int first = 0; first < rule.n_bins; first += kGroup) {
-    Vector t[kGroup][kVectors];
+    SCOREQUANT_VECTORS(Vector, t, kGroup * kVectors);
     ScoreGroup(rows.column(0) + i, rows.stride(), rank,
                rule.values.data() + first * (rank + 1), t);
     for (int b = 0; b < kGroup; ++b) {
       for (int v = 0; v < kVectors; ++v) {
-        best[v] = hn::Min(best[v], t[b][v]);
-        hn::Store(t[b][v], Tag(), shares + (first + b) * kStep + v * kLanes);
+        const Vector term = t[b * kVectors + v];
+        best[v] = hn::Min(best[v], term);
+        hn::Store(term, Tag(), shares + (first + b) * Step() + v * Lanes());
       }
     }
   }
-  Vector scale[kVectors];
+  SCOREQUANT_VECTORS(Vector, scale, kVectors);
   for (int v = 0; v < kVectors; ++v) {
     Vector total = hn::Zero(Tag());
     for (int b = 0; b < rule.n_bins; ++b) {
-      float* share = shares + b * kStep + v * kLanes;
+      float* share = shares + b * Step() + v * Lanes();
       const Vector exponent = hn::Mul(hn::Sub(best[v], hn::Load(Tag(), share)),
                                       hn::Set(Tag(), sharpness));
       // The cut keeps slow subnormal numbers out of the sums.
@@ -215,44 +219,44 @@ void ShareTile(const FloatRows& rows, const PackedRule& rule, int64_t i,
       total = hn::Add(total, term);
     }
     scale[v] =
-        hn::Div(hn::Load(Tag(), rows.column(rank) + i + v * kLanes), total);
+        hn::Div(hn::Load(Tag(), rows.column(rank) + i + v * Lanes()), total);
   }
   for (int b = 0; b < rule.n_bins; ++b) {
-    Vector w[kVectors];
+    SCOREQUANT_VECTORS(Vector, w, kVectors);
     Vector sum = hn::Load(Tag(), sums);
     for (int v = 0; v < kVectors; ++v) {
       w[v] =
-          hn::Mul(scale[v], hn::Load(Tag(), shares + b * kStep + v * kLanes));
+          hn::Mul(scale[v], hn::Load(Tag(), shares + b * Step() + v * Lanes()));
       sum = hn::Add(sum, w[v]);
     }
     for (int j = 0; j < rank; ++j) {
       hn::Store(sum, Tag(), sums);
-      sums += kLanes;
+      sums += Lanes();
       sum = hn::Load(Tag(), sums);
       for (int v = 0; v < kVectors; ++v) {
-        sum = hn::MulAdd(w[v], hn::Load(Tag(), rows.column(j) + i + v * kLanes),
-                         sum);
+        sum = hn::MulAdd(
+            w[v], hn::Load(Tag(), rows.column(j) + i + v * Lanes()), sum);
       }
     }
     hn::Store(sum, Tag(), sums);
-    sums += kLanes;
+    sums += Lanes();
   }
 }
 
 void Share(const FloatRows& rows, const PackedRule& rule, RowRange range,
            float sharpness, double* bins) {
   const int width = rows.rank() + 1;
-  Buffer<float> shares(int64_t{rule.n_bins + kGroup} * kStep);
-  Buffer<float> sums(int64_t{rule.n_bins} * width * kLanes);
+  Buffer<float> shares(int64_t{rule.n_bins + kGroup} * Step());
+  Buffer<float> sums(int64_t{rule.n_bins} * width * Lanes());
   std::ranges::fill(sums.span(), 0.0F);
-  for (int64_t i = range.begin; i < range.end; i += kStep) {
+  for (int64_t i = range.begin; i < range.end; i += Step()) {
     ShareTile(rows, rule, i, sharpness, shares.data(), sums.data());
   }
   for (int b = 0; b < rule.n_bins; ++b, bins += width + 1) {
     bins[WhitenedSums::kCount] = 1;
     for (int j = 0; j < width; ++j) {
       bins[WhitenedSums::kWeight + j] = hn::GetLane(hn::SumOfLanes(
-          Tag(), hn::Load(Tag(), &sums[(int64_t{b} * width + j) * kLanes])));
+          Tag(), hn::Load(Tag(), &sums[(int64_t{b} * width + j) * Lanes()])));
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/simd_dispatch.h"
+#include "base/simd_vectors.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solvers/lloyd/float_rows_simd.cc"
@@ -14,8 +15,9 @@ namespace scorequant::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::ScalableTag<float>;
-constexpr int kLanes = hn::MaxLanes(Tag());
+using Tag = hn::CappedTag<float, kMostLanes<float>>;
+
+HWY_INLINE int Lanes() { return static_cast<int>(hn::Lanes(Tag())); }
 
 void Distances(const FloatRows& rows, RowRange range, const float* point,
                bool keep_least, float* distances, double* tile_sums) {
@@ -23,7 +25,7 @@ void Distances(const FloatRows& rows, RowRange range, const float* point,
   for (int64_t tile = range.begin; tile < range.end;
        tile += FloatRows::kTileRows) {
     auto sum = hn::Zero(Tag());
-    for (int64_t i = tile; i < tile + FloatRows::kTileRows; i += kLanes) {
+    for (int64_t i = tile; i < tile + FloatRows::kTileRows; i += Lanes()) {
       auto distance = hn::Zero(Tag());
       for (int j = 0; j < rows.rank(); ++j) {
         const auto step = hn::Sub(hn::Load(Tag(), rows.column(j) + i),
@@ -46,7 +48,7 @@ void ListKeys(const float* keys, RowRange range, float threshold,
   for (int64_t tile = range.begin; tile < range.end;
        tile += FloatRows::kTileRows) {
     uint64_t under = 0;
-    for (int lane = 0; lane < FloatRows::kTileRows; lane += kLanes) {
+    for (int lane = 0; lane < FloatRows::kTileRows; lane += Lanes()) {
       uint64_t bits = 0;
       hn::StoreMaskBits(Tag(),
                         hn::Lt(hn::Load(Tag(), keys + tile + lane), limit),

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/simd_dispatch.h"
+#include "base/simd_vectors.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solvers/lloyd/shortlist_simd.cc"
@@ -16,11 +17,12 @@ namespace scorequant::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::ScalableTag<float>;
+using Tag = hn::CappedTag<float, kMostLanes<float>>;
 using Vector = hn::Vec<Tag>;
-constexpr int kLanes = hn::MaxLanes(Tag());
 constexpr int kGroup = PackedRule::kGroup;
 constexpr float kLargest = std::numeric_limits<float>::max();
+
+HWY_INLINE int Lanes() { return static_cast<int>(hn::Lanes(Tag())); }
 
 HWY_INLINE void MeasureBox(const FloatRows& rows, RowRange tile,
                            Shortlist& list) {
@@ -28,7 +30,7 @@ HWY_INLINE void MeasureBox(const FloatRows& rows, RowRange tile,
     const float* x = rows.column(j) + tile.begin;
     Vector low = hn::Load(Tag(), x);
     Vector high = low;
-    for (int i = kLanes; i < tile.size(); i += kLanes) {
+    for (int i = Lanes(); i < tile.size(); i += Lanes()) {
       low = hn::Min(low, hn::Load(Tag(), x + i));
       high = hn::Max(high, hn::Load(Tag(), x + i));
     }
@@ -45,7 +47,7 @@ HWY_INLINE int ScoreCentre(const Shortlist& list, int rank, float* terms) {
   Vector best = hn::Set(Tag(), kLargest);
   Vector winners = hn::Zero(Tag());
   Vector bins = hn::Iota(Tag(), 0);
-  for (int b = 0; b < list.n_bins; b += kLanes) {
+  for (int b = 0; b < list.n_bins; b += Lanes()) {
     Vector t = hn::Load(Tag(), offsets + b);
     for (int j = 0; j < rank; ++j) {
       t = hn::MulAdd(hn::Load(Tag(), offsets + (j + 1) * list.stride + b),
@@ -54,7 +56,7 @@ HWY_INLINE int ScoreCentre(const Shortlist& list, int rank, float* terms) {
     hn::Store(t, Tag(), terms + b);
     winners = hn::IfThenElse(hn::Lt(t, best), bins, winners);
     best = hn::Min(best, t);
-    bins = hn::Add(bins, hn::Set(Tag(), kLanes));
+    bins = hn::Add(bins, hn::Set(Tag(), static_cast<float>(Lanes())));
   }
   const auto least = hn::Eq(best, hn::MinOfLanes(Tag(), best));
   return static_cast<int>(
@@ -70,7 +72,7 @@ void MakeShortlist(const FloatRows& rows, RowRange tile, Shortlist& list) {
   PackedRule& few = list.few;
   Vector gaps = hn::Set(Tag(), kLargest);
   int count = 0;
-  for (int b = 0; b < list.n_bins; b += kLanes) {
+  for (int b = 0; b < list.n_bins; b += Lanes()) {
     Vector reach = hn::Zero(Tag());
     for (int j = 0; j < rank; ++j) {
       const float* slopes = offsets + (j + 1) * list.stride;
