@@ -179,13 +179,12 @@ class Demo {
 void WriteExamples(Session& session) {
   const std::filesystem::path folder = session.arguments.examples;
   ExampleFiles files;
-  for (const auto example : {SearchExample, EftExample, MulticlassExample}) {
+  for (const auto example : {SearchExample, EftExample, MulticlassExample,
+                             MixtureExample, TwoClassExample}) {
     files.merge(example(DemoSeed(session.arguments)));
   }
   std::error_code problem;
-  Names names;
   for (const auto& [name, text] : files) {
-    names.push_back(name);
     const std::string path = folder / name;
     if (!std::filesystem::exists(path, problem)) continue;
     if (std::filesystem::file_size(path, problem) != text.size() ||
@@ -199,7 +198,8 @@ void WriteExamples(Session& session) {
     WriteWhole(session.Create(folder / name), text);
   }
   Summary summary;
-  summary.Say(Text("Wrote ", Listed(names), " in ", folder.string()));
+  summary.Say(
+      Text("Wrote ", files.size(), " example files in ", folder.string()));
   session.Show(summary);
 }
 

@@ -1,4 +1,4 @@
-// The files of the examples in the guide to designing bins.
+// The files that the manual's examples read.
 
 #ifndef SCOREQUANT_TOOLS_CLI_COMMANDS_DEMO_EXAMPLES_H_
 #define SCOREQUANT_TOOLS_CLI_COMMANDS_DEMO_EXAMPLES_H_
@@ -49,6 +49,12 @@ ExampleFiles EftExample(uint64_t seed);
 
 // The outputs of a classifier for two signals and two backgrounds.
 ExampleFiles MulticlassExample(uint64_t seed);
+
+// The scores and the posteriors of a mixture of three Gaussians.
+ExampleFiles MixtureExample(uint64_t seed);
+
+// The calibrated posteriors of a small signal and its background.
+ExampleFiles TwoClassExample(uint64_t seed);
 
 }  // namespace scorequant::cli
 

@@ -8,8 +8,6 @@
 namespace scorequant::cli {
 namespace {
 
-constexpr ClassValues kMeans = {-1.6, 0, 1.9};
-constexpr ClassValues kWidths = {0.8, 0.6, 0.9};
 constexpr int kSlots = 40;
 
 // Equal slots on [-5, 5]. The end ones take what lies outside.
@@ -27,7 +25,7 @@ Events DrawEvents(int64_t count, std::mt19937_64& random) {
   for (int64_t i = 0; i < count; ++i) {
     const int c = pick(random);
     events.classes.push_back(c);
-    events.x.push_back(kMeans[c] + kWidths[c] * normal(random));
+    events.x.push_back(kDemoMeans[c] + kDemoWidths[c] * normal(random));
   }
   return events;
 }
@@ -36,9 +34,9 @@ std::vector<double> ClassDensities(const Events& events) {
   std::vector<double> densities;
   for (const double x : events.x) {
     for (int c = 0; c < kDemoClasses; ++c) {
-      const double z = (x - kMeans[c]) / kWidths[c];
+      const double z = (x - kDemoMeans[c]) / kDemoWidths[c];
       densities.push_back(std::exp(-z * z / 2) /
-                          (kWidths[c] * std::sqrt(2 * std::numbers::pi)));
+                          (kDemoWidths[c] * std::sqrt(2 * std::numbers::pi)));
     }
   }
   return densities;

@@ -14,6 +14,8 @@ namespace scorequant::cli {
 inline constexpr int kDemoClasses = 3;
 using ClassValues = std::array<double, kDemoClasses>;
 inline constexpr ClassValues kDemoFractions = {0.5, 0.3, 0.2};
+inline constexpr ClassValues kDemoMeans = {-1.6, 0, 1.9};
+inline constexpr ClassValues kDemoWidths = {0.8, 0.6, 0.9};
 
 struct Events {
   std::vector<double> x;
