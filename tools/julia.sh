@@ -2,6 +2,8 @@
 # Usage: tools/julia.sh [JULIA ARGUMENTS...]
 # Runs Julia in the project of the ScoreQuant package. Without Julia it exits
 # with 77, which ctest counts as a skip, or with 1 if CI=true.
+# If julia is not on PATH, micromamba installs one from conda-forge. Keep its lib
+# folder off LD_LIBRARY_PATH, since it holds another OpenBLAS.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

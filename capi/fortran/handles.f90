@@ -5,6 +5,16 @@
 ! compilers differ on which of those copies they finalize. So an owner's ticket
 ! notes its location, and a copy found elsewhere only borrows. A borrower that
 ! outlives the owners is empty instead of dangling.
+!
+! For a program, this means:
+! - `allocate (b, source=a)` only borrows.
+! - Assignment is defined, so it does not allocate its left side. With gfortran
+!   12 that also goes for `a = [a, x]` on types that contain handles.
+! - A statement keeps the latest handle that a function returned to it until it
+!   runs again. To free a large table at once, return it through an argument.
+! - An object that is moved by an overlapping array assignment stays valid, but
+!   may not be freed before the program ends.
+! - To share handles between OpenMP threads, compile this with -fopenmp too.
 module scorequant_handles
   use scorequant_c
   use scorequant_ledgers

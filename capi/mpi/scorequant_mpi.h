@@ -1,7 +1,31 @@
 /* libscorequant_mpi: tables that span the ranks of an MPI communicator.
  * SPDX-License-Identifier: MIT
  *
- * The conventions of scorequant.h hold here too.
+ * The conventions of scorequant.h hold here too, and so do these.
+ *
+ * Rows      A table is the union of the ranks' rows, in rank order. A rank may
+ *           have few or none. Messages count rows within the rank they name.
+ * Calls     Making a table is collective, and so is each fit, split, report,
+ *           interval and certificate on it, and adding it to an accumulator,
+ *           which then holds the sums of all ranks and must not be merged.
+ *           Making or resuming a design is collective if its options hold the
+ *           communicator. Calls on rules, partitions and reports are local.
+ * Options   All ranks give the same ones, except for `classes`,
+ *           `initial_labels`, `threads`, `index_base`, `row_offset`,
+ *           `batch_rows` and the log. Give each collective call the options
+ *           that hold the communicator, so that a NULL table reaches the rest.
+ * Failures  Bad input, differing options, a failed allocation or a cancel on
+ *           one rank gives all the same error, and the table stays usable. The
+ *           others wait for a rank that skips a call: if your own work fails,
+ *           call sq_share_status in place of the next collective call.
+ * Limits    Above 100,000 rows with weight, a fit sends sums and not rows, so
+ *           the solver `scalar_dp` is refused and `auto` takes `exchange`.
+ *           sq_certify_ceiling and sq_certify_optimum refuse several ranks.
+ * Results   The same rows on the same ranks and processors give the same bits.
+ *           Divided otherwise, they may reach another local optimum, and a
+ *           split holds out other rows. Processors may differ between ranks,
+ *           but builds of the library should not: a fit fails if the ranks'
+ *           rules differ. An accumulator's reports agree to rounding.
  */
 #ifndef SCOREQUANT_MPI_H_
 #define SCOREQUANT_MPI_H_

@@ -1,3 +1,25 @@
+// Here n counts the observations, z is the normal quantile of the level, and
+// theta = -log(1 - retention). The interval of a fixed rule has five steps.
+//
+// 1. The jackknife gives theta without its bias, and an error. Its Student
+//    quantile t takes its degrees of freedom from the leave-one-out kurtosis.
+// 2. With c = |skewness| (2 z^2 + 1) / 6, the quantile is max(t, z + c) on the
+//    long side and t - c / 3 on the other. Times the error, that is h.
+// 3. The tail index g is Hill's, from the k = min(10, sqrt(n)) largest radii
+//    sqrt(s' F^-1 s) and the next one, r. An unseen row at the radius
+//    r (5 k / (1 - level))^min(g, 1/4), beyond the outermost and in its bin,
+//    would change theta by u (contrasts.cc). On that side h becomes
+//    sqrt(h^2 + u^2), but grows by at most 0.95 z min(g, 1/4) n^(-1/8).
+// 4. If g > 1/2 and a bin is empty, the row is also stretched with min(g, 1)
+//    and put in that bin. Its effect widens the upper side in quadrature.
+// 5. Bins of one row hide their loss, so at the lower end 1 - retention is
+//    divided by the share of the weight in other bins.
+//
+// A difference takes the same steps on its own scale, with the unseen row in
+// both binnings. Information from class labels takes the first two. For a
+// fitted rule, AllowForFit takes off the optimism of evaluate/cross_fit.h.
+// The constants were chosen by simulation.
+
 #include "uncertainty/interval.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // From what each observation does to a statistic, to intervals on it: the one
-// to quote, and beside it the delta method and the jackknife. The formulas, and
-// how their constants were chosen, are in docs/methods/intervals.md.
+// to quote, and beside it the delta method and the jackknife. interval.cc has
+// the formulas, and docs/methods/intervals.md their measured coverage.
 
 #ifndef SCOREQUANT_UNCERTAINTY_INTERVAL_H_
 #define SCOREQUANT_UNCERTAINTY_INTERVAL_H_

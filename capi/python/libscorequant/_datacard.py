@@ -251,8 +251,12 @@ def write_datacard(
     """Writes a pyhf workspace as a CMS Combine datacard, and its shapes beside it.
 
     The parameter of interest of the `measurement`, by default the first,
-    becomes Combine's `r`. Names that a datacard would misread are changed, with
-    a warning. Returns the path of the ROOT file, NAME_shapes.root.
+    becomes Combine's `r`. Another `normfactor` becomes a `rateParam`, a `normsys`
+    an `lnN`, a `histosys` a `shape`, and the simulation's error `autoMCStats`.
+    Combine interpolates shapes in its own way, so its error can differ a little.
+    A `shapesys`, a `shapefactor` and the negative template of a `linear` modifier
+    are refused. Names that a datacard would misread are changed, with a warning.
+    Returns the path of the ROOT file, NAME_shapes.root.
     """
     configs = {entry["name"]: entry["config"] for entry in workspace["measurements"]}
     if measurement is not None and measurement not in configs:
