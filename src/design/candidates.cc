@@ -20,7 +20,8 @@ constexpr double kSpikeRows = 10;
 void AddNormalized(const std::vector<double>& part, double share,
                    std::vector<double>& shares) {
   const double total = std::accumulate(part.begin(), part.end(), 0.0);
-  if (total > 0) AddScaled(share / total, part, shares);
+  // A part that overflows or vanishes says nothing about where to cut.
+  if (total > 0 && std::isnormal(total)) AddScaled(share / total, part, shares);
 }
 
 // m^2 / (n + V) in the shortest runs of cells whose yield is known to about a
@@ -128,12 +129,12 @@ Candidates FindCandidates(const FineCells& fine, const Matrix& statistics,
   Candidates found{{0}, {0}, {}};
   // Not a half, on which sums of equal shares could fall exactly.
   double position = 0.4999371;
-  int open_window = -1;
+  double open_window = -1;
   for (int cut = 1; cut < n; ++cut) {
-    position += shares[cut - 1] / total * count;
+    position += (total > 0 ? shares[cut - 1] / total : 1.0 / n) * count;
     const int digits = cuts::SignificantDigits(fine.Edge(cut));
     const bool kept = n <= count || spikes[cut - 1] || spikes[cut];
-    const int window = static_cast<int>(position);
+    const double window = std::floor(position);
     if (kept || window != open_window) {
       found.cuts.push_back(cut);
       found.digits.push_back(digits);
