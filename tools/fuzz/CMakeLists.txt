@@ -1,7 +1,15 @@
-# Compiled here so that they keep up with the readers. run.sh links and runs them.
-add_library(fuzz_targets OBJECT npy.cc rule.cc text.cc workspace.cc)
-target_include_directories(fuzz_targets PRIVATE ../cli)
-target_link_libraries(fuzz_targets PRIVATE scorequant_api)
-target_compile_options(fuzz_targets PRIVATE -O0)
-# Each defines the same entry point.
-set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF)
+# Only the sanitized build can run the targets. The others compile them, so that
+# they keep up with the readers.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS *.cc)
+foreach(source ${fuzz_sources})
+  cmake_path(GET source STEM name)
+  if(CMAKE_BUILD_TYPE STREQUAL Sanitized)
+    add_executable(fuzz_${name} ${source})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${source})
+  endif()
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(fuzz_${name} PRIVATE scorequant_cli)
+  target_compile_options(fuzz_${name} PRIVATE -O0)
+endforeach()

@@ -1,11 +1,11 @@
-// Any text is refused as a rule, or gives one that saves, predicts and exports.
+// Any text is refused as a rule, or gives one that saves, predicts, exports and
+// is judged.
 
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
-#include "api.h"
-#include "require.h"
+#include "designs.h"
 
 namespace scorequant::fuzz {
 namespace {
@@ -24,6 +24,24 @@ int32_t BinOf(const api::Rule& rule, const std::vector<double>& row) {
                       nullptr, &bin, nullptr);
   Require(status == SQ_OK || status == SQ_INVALID_DATA, "a rule predicts");
   return status == SQ_OK ? bin : -1;
+}
+
+// This takes far longer than the rest, so few inputs do it.
+void JudgeRule(const api::Rule& rule, test::Texts columns) {
+  test::Design design;
+  const bool judged = Accepted([&] {
+    const test::Analysis analysis = test::PlainAnalysis().Set("on", columns);
+    columns.emplace_back("w");
+    const test::Sources sources = {{"signal", SomeRows(columns, 0)},
+                                   {"top", SomeRows(columns, 100)}};
+    const sq_rule* const given = rule;
+    design =
+        test::Finished(api::Make<test::Design>(sq_design_from_rule,
+                                               test::SumsOf(analysis, sources),
+                                               &given, 1, QuickDesign()),
+                       sources);
+  });
+  if (judged) UseDesign(design);
 }
 
 // A call that fails throws, which ends the run.
@@ -45,6 +63,7 @@ void UseRule(const api::Rule& rule) {
       api::Make<api::Report>(sq_rule_export, rule, "fuzzed").String("source");
   Require(source.compare(source.find("*/"), 11, "*/\n#ifndef ") == 0,
           "a rule's text stays in the header's comment");
+  if (text.size() % 8 == 0) JudgeRule(rule, report.Strings("column_names"));
 }
 
 }  // namespace

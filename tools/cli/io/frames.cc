@@ -1,9 +1,28 @@
 #include "io/frames.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
 namespace scorequant::cli {
+namespace {
+
+// In pieces, so that a damaged size asks for no more memory than has arrived.
+template <typename T>
+bool ReadValues(std::FILE* stream, uint64_t bytes, std::vector<T>& values) {
+  constexpr uint64_t kFirstPiece = 1 << 16;
+  const uint64_t count = bytes / sizeof(T);
+  while (values.size() < count) {
+    const uint64_t have = values.size();
+    const uint64_t piece = std::min(count - have, have + kFirstPiece);
+    values.resize(have + piece);
+    if (std::fread(&values[have], sizeof(T), piece, stream) != piece)
+      return false;
+  }
+  return bytes % sizeof(T) == 0;
+}
+
+}  // namespace
 
 std::string BytesOf(const Frame& frame) {
   std::string texts;
@@ -18,15 +37,13 @@ std::string BytesOf(const Frame& frame) {
 }
 
 std::optional<Frame> ReadFrame(std::FILE* stream) {
-  const auto fill = [stream](void* data, size_t bytes) {
-    return bytes == 0 || std::fread(data, 1, bytes, stream) == bytes;
-  };
-  std::array<uint64_t, 2> sizes{};
-  if (!fill(sizes.data(), sizeof sizes)) return std::nullopt;
-  std::string texts(sizes[0], '\0');
-  Frame frame{{}, std::vector<double>(sizes[1] / sizeof(double))};
-  if (!fill(texts.data(), texts.size()) ||
-      !fill(frame.numbers.data(), frame.numbers.size() * sizeof(double))) {
+  std::vector<uint64_t> sizes;
+  std::vector<char> texts;
+  Frame frame;
+  if (!ReadValues(stream, 2 * sizeof(uint64_t), sizes) ||
+      !ReadValues(stream, sizes[0], texts) ||
+      !ReadValues(stream, sizes[1], frame.numbers) ||
+      (!texts.empty() && texts.back() != '\0')) {
     return std::nullopt;
   }
   for (size_t at = 0; at < texts.size(); at += frame.texts.back().size() + 1) {

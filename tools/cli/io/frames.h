@@ -23,7 +23,7 @@ struct Frame {
 
 std::string BytesOf(const Frame& frame);
 
-// Nothing if the stream ends first.
+// Nothing if the stream ends first, or holds no frame.
 std::optional<Frame> ReadFrame(std::FILE* stream);
 
 }  // namespace scorequant::cli
