@@ -2,6 +2,8 @@
 add_library(test_calls STATIC calls.cc fixtures.cc)
 target_link_libraries(test_calls PUBLIC test_support scorequant)
 target_compile_options(test_calls PRIVATE -O0)
+target_compile_definitions(test_calls PRIVATE
+  SCOREQUANT_STORED="${PROJECT_SOURCE_DIR}/tests/compatibility/stored/")
 
 scorequant_add_tests(hardening test_calls)
 target_compile_definitions(test_hardening PRIVATE

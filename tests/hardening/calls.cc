@@ -189,6 +189,14 @@ void AddRuleCalls(const Inputs& in, Outputs& out, Calls& calls) {
   ADD(sq_rule_from_json, in.rule_text.data(), std::ssize(in.rule_text),
       &out.rule);
   ADD(sq_rule_export, in.rule, "cut", &out.report);
+  for (const auto& [text, rule, n_columns] : in.feature_rules) {
+    ADD(sq_rule_from_json, text.data(), std::ssize(text), &out.rule);
+    ADD(sq_rule_to_json, rule, out.texts.data());
+    ADD(sq_rule_report, rule, &out.report);
+    ADD(sq_rule_export, rule, "cut", &out.report);
+    ADD(sq_rule_predict, rule, in.posteriors.data(), kRows, n_columns, 3, 1,
+        Optional(in.design_options), out.labels.data());
+  }
 }
 
 void AddEvaluationCalls(const Inputs& in, Outputs& out, Calls& calls) {

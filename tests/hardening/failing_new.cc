@@ -46,6 +46,8 @@ void FailAllocations(int64_t granted, int64_t refused) {
   refusals = refused;
 }
 
+int64_t AllocationsCounted() { return next_refusal; }
+
 bool StopFailing() {
   refusals = 0;
   return next_refusal > 0;

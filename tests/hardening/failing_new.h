@@ -13,6 +13,9 @@ int64_t LiveBlocks();
 // rest through.
 void FailAllocations(int64_t granted, int64_t refused);
 
+// How many were asked for since FailAllocations(0, 0).
+int64_t AllocationsCounted();
+
 // Ends that. Returns whether any allocation failed.
 bool StopFailing();
 

@@ -160,6 +160,16 @@ Inputs::Inputs()
   later_sums = api::Make<Sums>(sq_design_next_pass, unfinished);
   AddAll(later_sums, PlaneRows(kRows));
   later_bytes = BytesOf(later_sums);
+
+  for (const char* kind : {"grid", "tree", "cells", "largest_output"}) {
+    FeatureRule& stored = feature_rules.emplace_back();
+    std::getline(std::ifstream(std::string(SCOREQUANT_STORED) + kind + ".json"),
+                 stored.text, '\0');
+    stored.rule = api::Make<api::Rule>(sq_rule_from_json, stored.text.data(),
+                                       std::ssize(stored.text));
+    stored.n_columns =
+        api::Make<api::Report>(sq_rule_report, stored.rule).Int("n_columns");
+  }
 }
 
 Inputs::~Inputs() { std::remove(rule_path.c_str()); }

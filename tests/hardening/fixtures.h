@@ -67,6 +67,13 @@ struct Inputs {
   std::vector<char> later_bytes;
   api::Rule design_rule;
   std::array<const sq_rule*, 1> design_rules = {};
+
+  struct FeatureRule {
+    std::string text;
+    api::Rule rule;
+    int64_t n_columns = 0;
+  };
+  std::vector<FeatureRule> feature_rules;  // One of each kind.
 };
 
 // What calls write to.

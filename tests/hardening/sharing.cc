@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "hardening/calls.h"
+#include "hardening/searches.h"
 
 namespace scorequant::test {
 namespace {
@@ -13,12 +14,12 @@ namespace {
 constexpr int kHostThreads = 4;
 
 // What `work` gives on each of several threads that start together.
-std::vector<std::string> OnHostThreads(
-    const std::function<std::string()>& work) {
-  std::vector<std::string> results(kHostThreads);
-  std::barrier start(kHostThreads);
+std::vector<std::string> OnHostThreads(const std::function<std::string()>& work,
+                                       int count = kHostThreads) {
+  std::vector<std::string> results(count);
+  std::barrier start(count);
   std::vector<std::thread> threads;
-  threads.reserve(kHostThreads);
+  threads.reserve(count);
   for (std::string& result : results) {
     threads.emplace_back([&] {
       start.arrive_and_wait();
@@ -82,6 +83,36 @@ TEST(Sharing, ThreadedCallsOnOneTableGiveTheSerialAnswer) {
     options.Set("threads", 3);
     EXPECT_EQ(OnHostThreads(work), std::vector(kHostThreads, serial));
   }
+}
+
+// The rows are too many to keep, so several features take a second pass.
+TEST(Sharing, ThreadedDesignsOfEachShapeGiveTheSerialAnswer) {
+  for (Search& search : EverySearch(300)) {
+    api::Options& options = search.options.Set("kept_rows", 100);
+    const auto design_of = [&](const Sums& sums) {
+      const auto first =
+          api::Make<Design>(sq_design_create, sums, Search::kBins, options);
+      return ReportOf(Finished(first, search.sources)).Json();
+    };
+    const std::string serial =
+        design_of(SumsOf(search.analysis, search.sources, options));
+    options.Set("threads", 3);
+    const Sums shared = SumsOf(search.analysis, search.sources, options);
+    EXPECT_EQ(OnHostThreads([&] { return design_of(shared); }, 2),
+              std::vector(2, serial))
+        << search.name;
+  }
+}
+
+TEST(Sharing, ThreadsFillSumsAsOneDoes) {
+  constexpr int64_t kRowsOfTwoChunks = 300000;
+  const Sources sources = {
+      {"top", Simulation().Draw(kRowsOfTwoChunks, 2000, 0, 1)}};
+  const auto filled_by = [&](int threads) {
+    return BytesOf(SumsOf(PlainAnalysis(), sources,
+                          api::Options().Set("threads", threads)));
+  };
+  EXPECT_TRUE(filled_by(2) == filled_by(1));
 }
 
 }  // namespace
