@@ -3,13 +3,18 @@ project(scorequant VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Bins that keep the most Fisher information")
 
 option(SCOREQUANT_SHARED_BLAS "Link the system's shared OpenBLAS" OFF)
-option(SCOREQUANT_CLI "Build the scorequant command" ON)
+option(SCOREQUANT_CLI "Build the scorequant command" ${PROJECT_IS_TOP_LEVEL})
 option(SCOREQUANT_MPI "Build libscorequant_mpi and scorequant-mpi" OFF)
 option(SCOREQUANT_TESTS "Build the tests" OFF)
 option(SCOREQUANT_BENCHMARKS "Build the benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  else()
+    # Optimized all the same, without turning off the parent's assertions.
+    string(APPEND CMAKE_CXX_FLAGS " ${CMAKE_CXX_FLAGS_RELEASE}")
+  endif()
 endif()
 # Most of a file's time goes to its headers, so each folder is compiled as one.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
