@@ -33,7 +33,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # The Python wheel takes bin and lib as they are built.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 # A rule's arithmetic is defined to the bit, so only explicit fma may fuse.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-psabi -ffp-contract=off)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 

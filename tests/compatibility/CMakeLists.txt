@@ -1,7 +1,9 @@
 # abidiff reads the types of the exports from debug information.
 if(CMAKE_UNITY_BUILD)
+  get_property(group SOURCE ${PROJECT_SOURCE_DIR}/capi/version.cc
+               TARGET_DIRECTORY scorequant_objects PROPERTY UNITY_GROUP)
   set(exports
-      ${PROJECT_BINARY_DIR}/CMakeFiles/scorequant_objects.dir/Unity/unity_capi_cxx.cxx)
+      ${PROJECT_BINARY_DIR}/CMakeFiles/scorequant_objects.dir/Unity/unity_${group}_cxx.cxx)
 else()
   file(GLOB exports ${PROJECT_SOURCE_DIR}/capi/*.cc)
 endif()

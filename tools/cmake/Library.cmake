@@ -10,22 +10,17 @@ target_compile_definitions(scorequant_objects PRIVATE
   SCOREQUANT_VERSION="${PROJECT_VERSION}")
 target_compile_options(scorequant_objects PRIVATE -fno-math-errno)
 
-# A unity build joins the target's files of each folder.
-function(scorequant_join_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source ${sources})
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME folder)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-  endforeach()
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/Unity.cmake)
 scorequant_join_by_folder(scorequant_objects)
 
 # Highway compiles a kernel file once for each instruction set.
 file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS src/*_simd.cc)
 set_source_files_properties(${simd_sources} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
+# The kernels use nothing that SSSE3 or the successors of AVX-512 (the lower
+# bits) add.
+target_compile_definitions(scorequant_objects PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX3-1))")
 
 add_library(scorequant SHARED)
 add_library(scorequant::scorequant ALIAS scorequant)
