@@ -51,9 +51,10 @@ if grep '=>' loaded |
   exit 1
 fi
 # Each library that auditwheel added, and the BLAS, comes with its notice.
-for library in "$packages"/libscorequant.libs/* libopenblas-pthread-; do
+for library in "$packages"/libscorequant.libs/* libopenblas-; do
   name=${library##*/}
-  ls "$packages"/libscorequant-*.dist-info/licenses/"${name%-*}"-dev.copyright >/dev/null
+  name=${name#lib}
+  ls "$packages"/libscorequant-*.dist-info/licenses/"${name%-*}".txt >/dev/null
 done
 
 echo "$tools"/lib/python3*/site-packages >"$packages/optional.pth"
