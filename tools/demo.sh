@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tools/install_packages.sh build
-cmake --preset release --log-level=WARNING
-cmake --build --preset release --parallel "$(nproc)"
+source tools/toolchain.sh
+use_packages build
+build_preset release
 build/release/bin/scorequant demo

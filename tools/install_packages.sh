@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
+# Usage: tools/install_packages.sh [--check] GROUP...
 # Installs the Debian packages that are missing from the named groups (build,
-# test, lint), and says which. Other systems must have them already.
+# test, lint, release), and says which. Other systems must have them already.
+# With --check it installs nothing, and fails if any is missing.
 set -euo pipefail
 
 declare -A groups=(
@@ -13,9 +15,14 @@ declare -A groups=(
     locales chromium python3-venv
     abigail-tools"
   [lint]="clang-format clang-tidy shellcheck python3-venv"
+  [release]="ccache r-cran-remotes"
 )
 
+check=false
+if [[ ${1:-} == --check ]]; then check=true && shift; fi
+
 if ! command -v dpkg-query > /dev/null; then
+  if $check; then exit 1; fi
   echo "This is not Debian, so no packages are installed." >&2
   exit 0
 fi
@@ -29,6 +36,7 @@ for group in "$@"; do
   done
 done
 [[ ${#missing[@]} -gt 0 ]] || exit 0
+if $check; then exit 1; fi
 
 echo "Installing with apt-get: ${missing[*]}" >&2
 as_root=(env DEBIAN_FRONTEND=noninteractive)

@@ -8,6 +8,8 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/scorequant/julia
+# shellcheck source=tools/conda/conda.sh
+source "$root/tools/conda/conda.sh"
 
 # The marker tells a whole installation from an interrupted one, and the lock
 # keeps parallel tests from installing at once.
@@ -18,8 +20,7 @@ install_julia() (
   [[ -e $prefix/installed ]] && exit
   echo "Installing Julia from conda-forge into $prefix" >&2
   rm -rf "$prefix"
-  micromamba create --yes --quiet --prefix "$prefix" \
-    --override-channels --channel conda-forge 'julia>=1.10' >&2 &&
+  from_conda_forge create "$prefix" 'julia>=1.10' &&
     touch "$prefix/installed"
 )
 
@@ -28,12 +29,12 @@ if command -v julia >/dev/null; then
   julia=julia
 elif [[ -e $prefix/installed ]]; then
   julia=$prefix/bin/julia
-elif command -v micromamba >/dev/null; then
+elif find_conda >/dev/null; then
   install_julia
   julia=$prefix/bin/julia
 else
-  echo "The Julia tests were skipped: put julia (https://julialang.org/install)" \
-    "or micromamba on PATH." >&2
+  echo "The Julia tests were skipped: put julia (https://julialang.org/install)," \
+    "micromamba, mamba or conda on PATH." >&2
   if [[ ${CI:-} == true ]]; then
     echo "With CI=true, that is a failure." >&2
     exit 1

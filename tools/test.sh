@@ -3,10 +3,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tools/install_packages.sh build test
+source tools/toolchain.sh
+use_packages build test
 tools/make_venv.sh
 # Status 77 says that Julia cannot be had, and its tests then report a skip.
 tools/julia.sh --version || (($? == 77))
-cmake --preset test --log-level=WARNING
-cmake --build --preset test --parallel "$(nproc)"
+build_preset test
 ctest --preset test --parallel "$(nproc)" "$@"

@@ -2,6 +2,7 @@
 # Programs that were linked against the baselines can use these libraries.
 # shellcheck source=tests/compatibility/gates.sh
 source "$(dirname "$0")/gates.sh"
+needs_abidiff
 
 for library in $(libraries); do
   baseline=$here/frozen/$library.abi

@@ -2,6 +2,7 @@
 # Each gate fails on a deliberate break, and passes without it.
 # shellcheck source=tests/compatibility/gates.sh
 source "$(dirname "$0")/gates.sh"
+needs_abidiff
 
 # refuses REASON GATE...: the gate fails, and says why.
 refuses() {

@@ -19,6 +19,13 @@ fail() {
   exit 1
 }
 
+# Status 77 is a skip.
+needs_abidiff() {
+  command -v abidiff >/dev/null && return
+  echo "Skipped: abidiff is not on PATH."
+  exit 77
+}
+
 # lacks_nothing COMPLAINT WANTED GIVEN: two sorted files.
 lacks_nothing() {
   comm -23 "$2" "$3" | awk -v complaint="$1" '{ print complaint ": " $0 } END { exit NR > 0 }'

@@ -56,6 +56,11 @@ void ExpectShows(const std::string& shown, const Outcome& json,
 
 class BrowserTest : public CommandTest {
  protected:
+  void SetUp() override {
+    CommandTest::SetUp();
+    if (Shell("command -v chromium").status != 0) GTEST_SKIP() << "no Chromium";
+  }
+
   // Runs the command and the browser, and checks every figure on the page.
   void Open(const std::string& command, const Places& places) {
     json_ = Done(command + " --json --html page.html");

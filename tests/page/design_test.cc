@@ -87,6 +87,7 @@ class DesignPageTest : public CommandTest {
 };
 
 TEST_F(DesignPageTest, TheBrowserShowsTheReportsFiguresAndNamesAsText) {
+  if (Shell("command -v chromium").status != 0) GTEST_SKIP() << "no Chromium";
   std::vector<std::string> names = {"<script>alert(1)</script>", "t't & co",
                                     std::string(300, 'W'), "Zγ→ℓℓγ"};
   while (names.size() < 29) names.push_back("b" + std::to_string(names.size()));

@@ -34,6 +34,7 @@ test_that("the manual's example is the example, and gives its output", {
 })
 
 test_that("a decimal comma changes nothing", {
+  skip_if_not(file.exists("/usr/share/i18n/locales/de_DE"))
   locales <- tempfile()
   dir.create(locales)
   processx::run(

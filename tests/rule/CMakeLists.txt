@@ -1,5 +1,5 @@
 # The exported header is compiled by this build's compilers, and by Clang.
-find_program(SCOREQUANT_CLANG clang)
+find_program(SCOREQUANT_CLANG clang NO_CMAKE_SYSTEM_PATH)
 target_compile_definitions(test_rule PRIVATE
   SCOREQUANT_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data"
   SCOREQUANT_CC="${CMAKE_C_COMPILER}"

@@ -95,13 +95,15 @@ TEST(RuleFile, SurvivesEditorsAndOtherJsonTools) {
 }
 
 TEST(RuleFile, IsTheSameUnderADecimalComma) {
+  if (!std::filesystem::exists("/usr/share/i18n/locales/de_DE"))
+    GTEST_SKIP() << "no sources of locales";
   const TemporaryFolder folder;
   const Rule rule = NeighbourRule();
   const std::string text = RuleToJson(rule);
   const std::string source = ExportC(rule, "cut");
   const std::string command =
       "localedef -i de_DE -f ISO-8859-1 '" + folder / "comma" + "'";
-  ASSERT_EQ(std::system(command.c_str()), 0) << "needs the package locales";
+  ASSERT_EQ(std::system(command.c_str()), 0);
   setenv("LOCPATH", folder.path().c_str(), 1);
   const bool installed = std::setlocale(LC_NUMERIC, "comma") != nullptr;
   unsetenv("LOCPATH");
