@@ -70,7 +70,7 @@ class Rebinner {
     const int bins = request_.most_bins > 0 ? request_.most_bins : ChooseBins();
     Search(bins);
     result_.equal = Judge(EqualBins(fit_, open_, bins));
-    Write();
+    Write(validation);
     AddWarnings();
   }
 
@@ -211,14 +211,24 @@ class Rebinner {
     }
   }
 
-  // The error that is reported is that of the text, read afresh.
-  void Write() {
+  // The errors that are reported are those of the texts, read afresh.
+  void Write(const Workspace* validation) {
     result_.workspace = MergeWorkspace(workspace_, result_.chosen.merging);
     const Workspace written = ReadWorkspace(result_.workspace);
     const WorkspaceModel model = ModelOf(written);
     const JointFit fit(model.parameters(), model.Blocks(), monitor_);
     result_.chosen.in_sample = fit.Sigmas(fit.Unmerged());
     RequireMeasured(result_.chosen, " in the merged bins; allow more");
+    if (validation != nullptr) {
+      result_.chosen.validated = About(kValidationRole, [&] {
+        const std::string text =
+            MergedLike(*validation, workspace_, result_.chosen.merging);
+        const JointFit judge =
+            ValidationFit(ReadWorkspace(text), written, result_.measurement,
+                          request_.interest, monitor_);
+        return judge.Sigmas(judge.Unmerged());
+      });
+    }
     result_.parameters = model.parameters();
     result_.shares = fit.SharesOf(fit.Unmerged());
     if (!fit.undetermined().empty()) {
@@ -282,7 +292,8 @@ class Rebinner {
     }
     for (size_t i = 0; i < chosen.validated.size(); ++i) {
       const double equal = result_.equal.validated[i];
-      if (chosen.validated[i] > equal * (1 + request_.tolerance)) {
+      if (chosen.merging != result_.equal.merging &&
+          chosen.validated[i] > equal * (1 + request_.tolerance)) {
         Warn("baseline_better", "on the validation workspace, equal bins give ",
              Quoted(request_.interest[i]), " an error of ", equal,
              " and these bins ", chosen.validated[i]);

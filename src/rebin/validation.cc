@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "design/analysis.h"
+#include "rebin/merge_workspace.h"
 #include "rebin/workspace_model.h"
 
 namespace scorequant::rebin {
@@ -42,6 +43,17 @@ JointFit ValidationFit(const Workspace& validation, const Workspace& workspace,
          " is not in the workspace to merge");
   }
   return {model.parameters(), std::move(blocks), monitor};
+}
+
+std::string MergedLike(const Workspace& validation, const Workspace& workspace,
+                       const Merging& merging) {
+  std::map<std::string_view, const cuts::Cuts*> by_name;
+  for (size_t c = 0; c < merging.size(); ++c)
+    by_name[workspace.channels[c].name] = &merging[c];
+  Merging own;
+  for (const Channel& channel : validation.channels)
+    own.push_back(*by_name.at(channel.name));
+  return MergeWorkspace(validation, own);
 }
 
 }  // namespace scorequant::rebin

@@ -19,6 +19,11 @@ JointFit ValidationFit(const Workspace& validation, const Workspace& workspace,
                        const std::vector<std::string>& interest,
                        Monitor& monitor);
 
+// Its text, with the merging of the channels of `workspace`, which
+// ValidationFit has paired with its own.
+std::string MergedLike(const Workspace& validation, const Workspace& workspace,
+                       const Merging& merging);
+
 inline constexpr const char* kValidationRole = "the validation workspace";
 
 // Runs `body`, and says in any error which workspace it is about.

@@ -273,6 +273,13 @@ class Search(Judged):
         self.assertIn("sigma_in_sample", codes(alone))
         self.assertNotIn("sigma_in_sample", codes(report))
 
+    def test_validation_is_judged_as_it_would_be_written(self) -> None:
+        """A floating bin without an error has a width of 1, but not once merged."""
+        errors = modifier("own", "shapesys", [*(0.02 * TOP[:5]), 0, *(0.02 * TOP[6:])])
+        workspace = model([errors], own={"fixed": False})
+        report, written = rebin(workspace, "--bins", "2", validation=workspace)
+        self.assertAlmostEqual(report["sigma"][0] / hessian_sigma(written), 1, 3)
+
     def test_noise_is_resisted(self) -> None:
         truth = generated(1, 25, 9, 5)
         delivered: dict[str, list[float]] = {"0": [], "1": []}
