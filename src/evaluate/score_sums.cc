@@ -95,6 +95,7 @@ BinSums SelectColumns(BinSums sums, std::span<const int> columns) {
     scales.push_back(sums.scaling.columns[columns[k]]);
   }
   sums.scaling.columns = std::move(scales);
+  if (!sums.sample.empty()) sums.sample = Product(sums.sample, choice);
   sums.origins = Product(sums.origins, choice);
   sums.first_moments = Product(sums.first_moments, choice);
   sums.second_moments = Submatrix(sums.second_moments, columns);

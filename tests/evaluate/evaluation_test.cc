@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
+#include <numbers>
+
 #include "classified.h"
 #include "support/oracle.h"
 
@@ -84,6 +87,24 @@ TEST(Evaluation, MatchesSomeTrueScoresByNameOrByOption) {
                 EvaluationOf(table, events.labels, unnamed, profiled);
               }).message,
               HasSubstr("('a') is of interest"));
+}
+
+TEST(Evaluation, SomeColumnsAreJudgedWithTheirOwnRounding) {
+  const Sample exact =
+      Mapped(GaussianSample(2000, 2, 1), {{1, 0, 0}, {0, 1, 0.43}});
+  const auto last_two = [](const Sample& all) {
+    return Mapped(all, {{0, 0}, {1, 0}, {0, 1}});
+  };
+  Sample saved = exact;
+  for (int64_t i = 0; i < std::ssize(saved.scores); ++i) {
+    if (i % 3 == 2) saved.scores[i] = std::round(100 * saved.scores[i]) / 100;
+  }
+  const Bins labels = BySigns(exact, 2);
+  const api::Report report =
+      EvaluationOf(MakeTable(saved), labels, MakeTable(last_two(exact)),
+                   api::Options().SetInts("truth_columns", {1, 2}));
+  // The sign of one Gaussian direction keeps 2 / pi of it.
+  EXPECT_NEAR(report.Double("gap.retention_a"), 2 / std::numbers::pi, 0.03);
 }
 
 TEST(Evaluation, InterestAndOutsideInformationFollowTheTruthsOrder) {
