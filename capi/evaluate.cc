@@ -58,12 +58,16 @@ int32_t sq_retention_ci(const sq_table* table, const int32_t* labels,
   return capi::Create(out, error, {options, table}, [&](capi::Call& call) {
     call.CheckLevel(level);
     const scorequant::Criterion criterion = call.ReadCriterion();
-    scorequant::RetentionInterval result = EstimateRetention(
-        call.context(), call.table(), call.ReadLabels(labels, n_labels, n_bins),
-        criterion, level);
+    scorequant::RetentionInterval result =
+        EstimateRetention(call.context(),
+                          {call.table(),
+                           call.ReadLabels(labels, n_labels, n_bins),
+                           {},
+                           call.rule()},
+                          criterion, level);
     capi::CrossFitIfOwnRows(call, call.options().request.get(), criterion,
                             level, result);
-    if (call.options().Int("fitted_labels") == 1 ||
+    if (result.looks_fitted || call.options().Int("fitted_labels") == 1 ||
         (call.rule() != nullptr &&
          HoldsTrainingRows(call.context(), *call.rule(), call.table()))) {
       result.WithholdOnTrainingRows();

@@ -44,7 +44,7 @@ class Accumulator {
   Seen first_;
   Seen second_;
   std::shared_ptr<const Evaluator> evaluator_;  // Null in the first pass.
-  ContrastSums effects_;
+  EffectSums effects_;
 };
 
 }  // namespace scorequant

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "evaluate/fitted_labels.h"
 #include "evaluate/rule_on_table.h"
 
 namespace scorequant {
@@ -17,7 +18,10 @@ void Comparison::JudgeOrigin(Context& context, const Table& table,
     if (!HoldsTrainingRows(context, *rules[r], table)) continue;
     withhold(rules.size() != 2 ? "the rule" : r == 0 ? "rule A" : "rule B");
   }
-  if (fitted_labels) withhold("one of the binnings");
+  // Two rules know their rows.
+  const bool unexplained = looks_fitted && rules.size() < 2 &&
+                           difference.status != IntervalStatus::kTrainingRows;
+  if (fitted_labels || unexplained) withhold("one of the binnings");
 }
 
 std::optional<std::string_view> Comparison::Verdict() const {
@@ -33,6 +37,7 @@ Comparison Pairing::Finish(const Contrasts& contrasts, const ContrastSums& sums,
                         retention_b,
                         contrasts.Finish(difference_, sums, level),
                         contrasts.Finish(loss_ratio_, sums, level),
+                        false,
                         {}};
   comparison.difference.SetEstimate(retention_a - retention_b);
   return comparison;
@@ -43,7 +48,12 @@ Comparison CompareLabels(Context& context, const Table& table, const Labels& a,
                          double level) {
   ScoreSums sums = SumScores(context, table, a, criterion);
   Contrasts contrasts;
+  const auto looks_fitted = [&](const Labels& labels) {
+    const FittedLabelsTest test(sums);
+    return test.Recognises(test.Sum(context, table, labels));
+  };
   const Assessment of_a = Assess(sums);
+  const bool fitted_a = looks_fitted(a);
   const int figure_a = contrasts.AddStatistic(sums.Retention(), 0);
   sums.bins = SumBins(context, table, b);
   const Assessment of_b = Assess(sums);
@@ -54,6 +64,7 @@ Comparison CompareLabels(Context& context, const Table& table, const Labels& a,
   Comparison comparison =
       pairing.Finish(contrasts, contrasts.Sum(context, views), level,
                      of_a.retention, of_b.retention);
+  comparison.looks_fitted = fitted_a || looks_fitted(b);
   comparison.warnings = WarningsOnScores(sums.closure, sums.description);
   for (const auto& [name, side] :
        {std::pair("A: ", &of_a), std::pair("B: ", &of_b)}) {

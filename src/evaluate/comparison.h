@@ -27,8 +27,9 @@ struct Comparison {
 
   double retention_a = kNoValue;
   double retention_b = kNoValue;
-  Interval difference;  // a - b
-  Interval loss_ratio;  // (1 - b) / (1 - a)
+  Interval difference;        // a - b
+  Interval loss_ratio;        // (1 - b) / (1 - a)
+  bool looks_fitted = false;  // Either, by FittedLabelsTest.
   Warnings warnings;
 };
 

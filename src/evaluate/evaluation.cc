@@ -31,7 +31,7 @@ SampleSums SumSample(Context& context, const Batch& batch,
 
 Evaluator::Evaluator(const SampleSums& sums,
                      const std::optional<ClassModel>& classes)
-    : reported_(AddSide(sums.scores, 0)) {
+    : reported_(AddSide(sums.scores, 0)), fitted_test_(sums.scores) {
   const Assessment& reported = reported_.result.assessment;
   if (!reported.information) warnings_.push_back(reported.warnings.front());
   if (sums.truth) {
@@ -101,10 +101,15 @@ void Evaluator::AddGap(const SampleSums& sums, const ScoreSums& truth,
   gap_.emplace(contrasts_, comparable, delivered);
 }
 
-ContrastSums Evaluator::Sum(Context& context, const Batch& batch) const {
+EffectSums Evaluator::Sum(Context& context, const Batch& batch) const {
   const std::array<LabelledRows, 2> views = {
       {{&batch.table, batch.labels}, {batch.truth.table, batch.labels}}};
-  return contrasts_.Sum(context, views);
+  EffectSums effects;
+  effects.contrasts = contrasts_.Sum(context, views);
+  // A rule knows its rows.
+  if (batch.rule == nullptr)
+    effects.margins = fitted_test_.Sum(context, batch.table, batch.labels);
+  return effects;
 }
 
 RetentionInterval Evaluator::FinishSide(const Side& side,
@@ -120,9 +125,11 @@ RetentionInterval Evaluator::FinishSide(const Side& side,
   return result;
 }
 
-Evaluation Evaluator::Finish(const ContrastSums& sums, double level) const {
+Evaluation Evaluator::Finish(const EffectSums& effects, double level) const {
+  const ContrastSums& sums = effects.contrasts;
   Evaluation evaluation;
   evaluation.reported = FinishSide(reported_, sums, level);
+  evaluation.reported.looks_fitted = fitted_test_.Recognises(effects.margins);
   if (delivered_ && gap_) {
     evaluation.delivered = FinishSide(*delivered_, sums, level);
     evaluation.gap =
@@ -135,13 +142,14 @@ Evaluation Evaluator::Finish(const ContrastSums& sums, double level) const {
   return evaluation;
 }
 
-RetentionInterval EstimateRetention(Context& context, const Table& table,
-                                    const Labels& labels,
+RetentionInterval EstimateRetention(Context& context, const Batch& batch,
                                     const Criterion& criterion, double level) {
   const Evaluator evaluator(
-      {SumScores(context, table, labels, criterion), std::nullopt, {}, {}});
-  return evaluator.Finish(evaluator.Sum(context, {table, labels, {}}), level)
-      .reported;
+      {SumScores(context, batch.table, batch.labels, criterion),
+       std::nullopt,
+       {},
+       {}});
+  return evaluator.Finish(evaluator.Sum(context, batch), level).reported;
 }
 
 Warning ClassCountWarning(int64_t in_rows, int64_t in_model) {
@@ -157,7 +165,7 @@ void JudgeOrigin(const SampleSums& sums, const Rule* rule, bool fitted_labels,
       rule != nullptr &&
       (HoldsTrainingRows(*rule, sums.scores.row_counts, sums.sighting) ||
        (sums.truth && HoldsTrainingRows(*rule, sums.truth->row_counts, {})));
-  if (!fitted_labels && !fitted_rule) {
+  if (!fitted_labels && !fitted_rule && !evaluation.reported.looks_fitted) {
     if (Estimated(sums.scores.description) && !evaluation.delivered &&
         !evaluation.classes) {
       evaluation.reported.assessment.warnings.push_back(HeldOutWarning());

@@ -11,6 +11,7 @@
 
 #include "evaluate/class_evaluation.h"
 #include "evaluate/comparison.h"
+#include "evaluate/fitted_labels.h"
 #include "evaluate/rule_on_table.h"
 #include "evaluate/score_sums.h"
 #include "evaluate/truth.h"
@@ -51,6 +52,7 @@ struct RetentionInterval {
   Interval interval;
   std::optional<Interval> signal;  // On the assessment's, if it has one.
   double observations = 0;
+  bool looks_fitted = false;  // By FittedLabelsTest, if no rule is known.
   std::optional<int64_t> refitted_rows;  // If it is cross-fitted.
   Assessment assessment;  // Its warnings are all those of the interval.
 };
@@ -64,7 +66,17 @@ struct Evaluation {
   Warnings warnings;
 };
 
-// The second pass.
+// The sums of the second pass.
+struct EffectSums {
+  void Merge(const EffectSums& other) {
+    contrasts.Merge(other.contrasts);
+    margins.Merge(other.margins);
+  }
+
+  ContrastSums contrasts;
+  Margins margins;
+};
+
 class Evaluator {
  public:
   // `classes` is for rows that have classes.
@@ -72,9 +84,9 @@ class Evaluator {
                      const std::optional<ClassModel>& classes = std::nullopt);
 
   // Sums that can be merged over batches. Collective.
-  ContrastSums Sum(Context& context, const Batch& batch) const;
+  EffectSums Sum(Context& context, const Batch& batch) const;
 
-  Evaluation Finish(const ContrastSums& sums, double level) const;
+  Evaluation Finish(const EffectSums& effects, double level) const;
 
  private:
   struct Side {
@@ -91,6 +103,7 @@ class Evaluator {
 
   Contrasts contrasts_;
   Side reported_;
+  FittedLabelsTest fitted_test_;
   std::optional<Side> delivered_;
   std::optional<Pairing> gap_;
   double comparable_retention_ = kNoValue;  // Reported, on the truth's columns.
@@ -100,8 +113,7 @@ class Evaluator {
 };
 
 // Both passes, for the interval alone. Collective.
-RetentionInterval EstimateRetention(Context& context, const Table& table,
-                                    const Labels& labels,
+RetentionInterval EstimateRetention(Context& context, const Batch& batch,
                                     const Criterion& criterion, double level);
 
 Warning ClassCountWarning(int64_t in_rows, int64_t in_model);

@@ -82,11 +82,11 @@ SweepEntry TryBins(Context& context, const Table& training,
     return entry;
   }
   entry.training_retention = fit->retention;
-  const Buffer<int32_t> labels =
-      LabelRows(context, {fit->rule.value()}, held_out);
+  const Rule rule{fit->rule.value()};
+  const Buffer<int32_t> labels = LabelRows(context, rule, held_out);
   const Labels bins(labels.span(), request.n_bins);
-  const RetentionInterval& judged = entry.held_out.emplace(
-      EstimateRetention(context, held_out, bins, criterion, level));
+  const RetentionInterval& judged = entry.held_out.emplace(EstimateRetention(
+      context, {held_out, bins, {}, &rule}, criterion, level));
   entry.retention = QuotedRetention(judged.interval);
   if (judged.signal) entry.signal_retention = QuotedRetention(*judged.signal);
   const Description& description = training.description();

@@ -42,10 +42,14 @@ TEST(SignalRetention, IsTheSignalsOwnWithTheBackgroundsFree) {
                 testing::Pointwise(testing::Eq(),
                                    events.Background(fit.labels, 5, false)));
 
+    const CountingExperiment fresh(1500, classes, 0, 2, 2);
+    const Bins labels = fit.Predicted(fresh.sample);
+    options = fresh.Options();
+    options.SetStrings("column_names", fresh.names);
     const auto interval = [&] {
       return api::Make<api::Report>(sq_retention_ci,
-                                    MakeTable(events.sample, options),
-                                    fit.labels.data(), 1500, 5, 0.95, options);
+                                    MakeTable(fresh.sample, options),
+                                    labels.data(), 1500, 5, 0.95, options);
     };
     const api::Report signal = interval().Child("signal");
     options.Set("criterion", "profiled").Set("interest", 0);
