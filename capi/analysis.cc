@@ -30,10 +30,6 @@ void SetKey(sq_analysis* analysis, const char* key,
   Require(analysis, "analysis").analysis.Set(name, value);
 }
 
-Scope SumsScope(const sq_sums* sums, const sq_options* options = nullptr) {
-  return {options, nullptr, sums != nullptr ? sums->index_base : 0};
-}
-
 }  // namespace
 
 }  // namespace scorequant::capi
@@ -100,23 +96,21 @@ int32_t sq_sums_add(sq_sums* sums, const char* source, const double* rows,
                     int64_t n_rows, int64_t n_columns, int64_t row_stride,
                     int64_t column_stride, const char* const* column_names,
                     const sq_options* options, sq_error* error) {
-  return capi::Run(
-      error, capi::SumsScope(sums, options), [&](capi::Call& call) {
-        capi::Require(sums, "sums")
-            .sums.AddRows(
-                call.context(), &capi::Require(source, "source"),
-                capi::InputMatrix(rows, n_rows, n_columns, row_stride,
-                                  column_stride, "rows"),
-                capi::InputTexts(column_names, n_columns, "column_names"),
-                call.index_base());
-      });
+  return capi::Run(error, capi::ScopeOf(sums, options), [&](capi::Call& call) {
+    capi::Require(sums, "sums")
+        .sums.AddRows(call.context(), &capi::Require(source, "source"),
+                      capi::InputMatrix(rows, n_rows, n_columns, row_stride,
+                                        column_stride, "rows"),
+                      capi::InputTexts(column_names, n_columns, "column_names"),
+                      call.index_base());
+  });
 }
 
 int32_t sq_sums_add_histogram(sq_sums* sums, const char* source,
                               const double* edges, const double* yields,
                               const double* variances, int64_t n_bins,
                               sq_error* error) {
-  return capi::Run(error, capi::SumsScope(sums), [&](capi::Call&) {
+  return capi::Run(error, capi::ScopeOf(sums), [&](capi::Call&) {
     const auto contents = capi::InputArray(yields, n_bins, "yields");
     capi::Require(sums, "sums")
         .sums.AddHistogram(

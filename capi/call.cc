@@ -201,7 +201,7 @@ int32_t RunGuarded(sq_error* error, const Scope& scope,
   Ranks* const ranks = RanksOf(scope);
   sq_error outcome{};
   try {
-    Call call(scope, index_base, ranks);
+    Call call(scope, index_base, scope.only_fails ? nullptr : ranks);
     const ArithmeticScope common(CommonArithmetic(call.context().ranks()));
     invoke(body, call);
     if (ranks != nullptr) ranks->Finish();

@@ -35,9 +35,11 @@ struct Scope {
   bool ranks_of_options = false;
   // The call's own rules, in place of those of the options.
   std::array<const Rule*, 2> rules = {};
+  // For a call that only tells the others of a failure, whatever their options.
+  bool only_fails = false;
 };
 
-// For a call on a rule or a transform, which may be NULL.
+// For a local call on a rule, a transform or sums, which may be NULL.
 template <typename Handle>
 Scope ScopeOf(const Handle* handle, const sq_options* options = nullptr) {
   return {.options = options,

@@ -80,6 +80,8 @@ TEST(Sums, OfRanksAreThoseOfOneProcess) {
     for (const auto& [name, rows] : sources) {
       AddRows(sums, name, rows, rows.size() * bounds[own.rank()] / 100,
               rows.size() * bounds[own.rank() + 1] / 100);
+      // Filling is local, whatever the options hold.
+      if (own.rank() == 0) AddRows(sums, name, rows, 0, 0, own.Options());
     }
     return Designed(sums, 6, own.Options());
   });

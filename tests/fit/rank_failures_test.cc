@@ -151,7 +151,8 @@ TEST_P(FailingRank, SharedStatusInPlaceOfACall) {
       if (own.rank() == 2) {
         api::Check(sq_share_status, SQ_IO_ERROR, "no file", table, nullptr);
       }
-      api::Make<api::Partition>(sq_partition_create, table, 4, nullptr);
+      api::Make<api::Partition>(sq_partition_create, table, 4,
+                                api::Options().Set("seed", 1));
     });
     EXPECT_EQ(refusal.status, SQ_IO_ERROR);
     EXPECT_EQ(refusal.message, "rank 2: no file");

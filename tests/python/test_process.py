@@ -113,6 +113,41 @@ def test_ranks_fit_the_union_of_their_rows():
         assert "real number" in str(failed.exception())
 
 
+def test_a_rank_that_fails_on_its_arguments_tells_the_others():
+    halves = np.split(gaussian(), [250])
+
+    def stop(*_):
+        raise LookupError("stopped")
+
+    def work(rank, comm):
+        table, labels = sq.Table(halves[rank], comm=comm), halves[rank][:, 0] > 0
+        rule, total = sq.fit(table, 4).rule, sq.Accumulator(2)
+        messages = []
+        for function, arguments, keywords, slip in [
+            (sq.fit, (table, 4), {"seed": 1}, {"sead": 1}),
+            (sq.fit, (halves[rank], 4), {"comm": comm}, {"criterion": "best"}),
+            (sq.fit, (table, 4), {}, {"progress": stop}),
+            (sq.fit, (table, 4), {}, {"log": stop}),
+            (sq.Table, (halves[rank],), {"comm": comm}, {"provenance": "guess"}),
+            (sq.retention_ci, (table,), {"binning": labels}, {"binning": "no"}),
+            (sq.compare, (table, labels), {"b": labels}, {"b": labels[1:]}),
+            (sq.evaluate, (table, rule), {"truth": halves[rank]}, {"truth": "no"}),
+            (total.add, (table,), {"labels": labels}, {"labels": "no"}),
+            (rule.predict, (table,), {}, {"seed": "one"}),
+            (table.split, (), {"fraction": 0.5}, {"fraction": "half"}),
+        ]:
+            with pytest.raises(Exception) as raised:
+                function(*arguments, **keywords | (slip if rank == 1 else {}))
+            messages.append(str(raised.value))
+        return messages, sq.fit(table, 4).rule == rule
+
+    (heard, usable), (told, _) = (done.result() for done in on_two_ranks(work))
+    assert usable
+    for message, cause in zip(heard, told, strict=True):
+        assert message.startswith("rank 1: ")
+        assert message.endswith(cause) or cause == "stopped"
+
+
 def test_it_needs_only_numpy_and_leaves_its_blas_alone():
     script = """
 import ctypes, os, sys, numpy as np, threadpoolctl

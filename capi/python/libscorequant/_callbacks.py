@@ -2,19 +2,24 @@
 
 import contextlib
 import ctypes
+import functools
+import re
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from ._arrays import Floats, matrix
-from ._errors import failure
+from ._errors import Error, failure
 from ._library import CONSTANTS, Handle, call, decode
 
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_SHARED_NOTE = "The other ranks have been told."
 _INT, _SIZE, _ADDRESS = ctypes.c_int32, ctypes.c_int64, ctypes.c_void_p
 _DOUBLES = ctypes.POINTER(ctypes.c_double)
 _PROGRESS = ctypes.CFUNCTYPE(_INT, ctypes.c_char_p, ctypes.c_double, _ADDRESS)
@@ -136,6 +141,23 @@ class Callbacks:
                 raise raised from raised.__cause__
 
 
+def _is_shared(raised: BaseException | None, earlier: BaseException | None) -> bool:
+    """Whether all ranks know of a failure, or of one since `earlier` that led to it."""
+    while raised is not None and raised is not earlier:
+        if _SHARED_NOTE in getattr(raised, "__notes__", ()):
+            return True
+        if isinstance(raised, Error) and re.match(r"rank \d+: ", str(raised)):
+            return True
+        raised = raised.__context__
+    return False
+
+
+class OnRanks:
+    """What may be spread over ranks."""
+
+    _ranks: "Ranks | None" = None
+
+
 class Ranks:
     """An mpi4py communicator. It must outlive the tables that span it."""
 
@@ -161,13 +183,38 @@ class Ranks:
 
     @contextlib.contextmanager
     def together(self) -> Iterator[None]:
-        """If this work fails on any rank, it fails on all."""
+        """If this work fails on any rank, it fails on all.
+
+        The others hear of it in their next collective call, or at the end.
+        """
         self.join(options := call("sq_options_create"))
+        earlier = sys.exception()
         try:
             yield
         except Exception as raised:
-            status = CONSTANTS["INVALID_ARGUMENT"]
-            with contextlib.suppress(Exception):
-                call("sq_share_status", status, str(raised), None, options)
+            if not _is_shared(raised, earlier):
+                status = CONSTANTS["INVALID_ARGUMENT"]
+                text = (str(raised) or repr(raised)).replace("\0", " ")
+                text = text.encode(errors="replace").decode()
+                with contextlib.suppress(Exception):
+                    call("sq_share_status", status, text, None, options)
+                raised.add_note(_SHARED_NOTE)
             raise
         call("sq_share_status", CONSTANTS["OK"], "", None, options)
+
+
+def collective(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """For a call that spans the ranks of a table among its arguments, or of `comm`."""
+
+    @functools.wraps(function)
+    def on_all_ranks(*arguments: _P.args, **keywords: _P.kwargs) -> _R:
+        given = (*arguments, *keywords.values())
+        ranks = next(
+            (value._ranks for value in given if isinstance(value, OnRanks)), None
+        )
+        if ranks is None and (comm := keywords.get("comm")) is not None:
+            ranks = Ranks(comm)
+        with ranks.together() if ranks else contextlib.nullcontext():
+            return function(*arguments, **keywords)
+
+    return on_all_ranks

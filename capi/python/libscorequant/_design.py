@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Floats, vector
-from ._callbacks import Ranks
+from ._callbacks import Ranks, collective
 from ._errors import Error, failure
 from ._library import CONSTANTS, Handle, call, text_of
 from ._options import check_topics, given, of_topics, options_of, rules_in
@@ -145,6 +145,7 @@ class Design(_FitModel):
         return self.__dict__ | {"_handle": None}
 
 
+@collective
 def design(
     analysis: Mapping[str, Any] | PathName | Sums,
     on: Sequence[str] | str | None = None,
@@ -181,7 +182,6 @@ def design(
     )
     inner = None if edges is None else vector(np.squeeze(edges).ravel(), None, "edges")
     ranks = None if comm is None else Ranks(comm)
-    together = ranks.together if ranks else contextlib.nullcontext
 
     if isinstance(analysis, Sums):
         if on is not None or client is not None or of_topics(keywords, *SUMS_OPTIONS):
@@ -193,8 +193,7 @@ def design(
         reading = of_topics(keywords, "general", *SUMS_OPTIONS)
         if inner is not None:
             reading.setdefault("exact_edges", inner)
-        with together():
-            sums = Sums(analysis, on, client=client, **reading)
+        sums = Sums(analysis, on, client=client, **reading)
 
     def create(function: str, *arguments: object) -> Any:
         with options_of(keywords, *topics) as handle:
@@ -210,8 +209,7 @@ def design(
     else:
         found = create("sq_design_create", sums._handle, 0 if bins is None else bins)
     while (again := call("sq_design_next_pass", found)) is not None:
-        with together():
-            sums._read_again(again)
+        sums._read_again(again)
         found = create("sq_design_resume", found, again)
     return Design(found)
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Floats, Labels, check_length, labels_and_count, matrix, strided
+from ._callbacks import collective
 from ._errors import failure
 from ._library import Handle, call
 from ._options import Keywords, given, options_of, rules_in
@@ -49,6 +50,7 @@ def _report_on_labels(
     return delivered(report)
 
 
+@collective
 def information_report(
     scores: Any, binning: Any, *, bins: int | None = None, **options: Any
 ) -> Report:
@@ -60,6 +62,7 @@ def information_report(
     return _report_on_labels("sq_information_report", job, ("criterion", "evaluate"))
 
 
+@collective
 def fractional_information_report(scores: Any, shares: Any, **options: Any) -> Report:
     """The same for rows that are shared among bins. Each row of `shares` sums to 1."""
     table, keywords = prepare(scores, options)
@@ -69,6 +72,7 @@ def fractional_information_report(scores: Any, shares: Any, **options: Any) -> R
     return delivered(report)
 
 
+@collective
 def efficient_scores(scores: Any, interest: Any, **options: Any) -> Floats:
     """Each score of `interest`, less its regression on the nuisance scores."""
     table, keywords = prepare(scores, {**options, "interest": interest})
@@ -78,6 +82,7 @@ def efficient_scores(scores: Any, interest: Any, **options: Any) -> Floats:
     return efficient
 
 
+@collective
 def retention_ci(
     scores: Any,
     binning: Any,
@@ -88,11 +93,12 @@ def retention_ci(
 ) -> Report:
     """An interval on the retention of labels or a rule that these rows did not choose.
 
-    Quote `lower` and `upper`. Where there are none, `status` says why. Takes the
-    options of the topic `criterion`.
+    Quote `lower` and `upper`. Where there are none, `status` says why. Takes
+    `fitted_labels` and the options of the topic `criterion`.
     """
     job = _labelled(scores, binning, bins, options)
-    return _report_on_labels("sq_retention_ci", job, ("criterion",), level)
+    topics = "criterion", "fitted_labels"
+    return _report_on_labels("sq_retention_ci", job, topics, level)
 
 
 def truth_of(truth: Any, table: Table) -> Handle | None:
@@ -106,6 +112,7 @@ def truth_of(truth: Any, table: Table) -> Handle | None:
     return Table(truth, weights=weights, provenance="exact", **alike)._handle
 
 
+@collective
 def evaluate(
     scores: Any,
     binning: Any,
@@ -131,6 +138,7 @@ def evaluate(
         return delivered(call("sq_rule_evaluate", *arguments, handle))
 
 
+@collective
 def compare(
     scores: Any,
     a: Any,
@@ -143,7 +151,8 @@ def compare(
 ) -> Report:
     """A paired interval on the retention of `a` minus that of `b`, and a `verdict`.
 
-    Each is labels or a rule. Takes the options of the topic `criterion`.
+    Each is labels or a rule. Takes `fitted_labels` and the options
+    of the topic `criterion`.
     """
     first, second = _rule_of(a), _rule_of(b)
     if rules := [rule for rule in (first, second) if rule is not None]:
@@ -161,10 +170,11 @@ def compare(
         check_length(b, len(a), "b")
         function = "sq_labels_compare"
         arguments = table._handle, a, b, len(a), bins_a, bins_b
-    with options_of(keywords, "table", "criterion") as handle:
+    with options_of(keywords, "table", "criterion", "fitted_labels") as handle:
         return delivered(call(function, *arguments, level, handle))
 
 
+@collective
 def templates(
     scores: Any, binning: Any, *, bins: int | None = None, **options: Any
 ) -> Report:
@@ -176,6 +186,7 @@ def templates(
     return _report_on_labels("sq_templates_report", job, ("templates",))
 
 
+@collective
 def certify_labels(
     scores: Any, binning: Any, *, bins: int | None = None, **options: Any
 ) -> Report:
@@ -187,6 +198,7 @@ def certify_labels(
     return _report_on_labels("sq_certify_labels", job, ("criterion", "gain_tolerance"))
 
 
+@collective
 def certify_ceiling(scores: Any, bins: int, **options: Any) -> Report:
     """A `ceiling` on the profiled retention of any bins, for one of `interest`."""
     table, keywords = prepare(scores, options)
@@ -194,6 +206,7 @@ def certify_ceiling(scores: Any, bins: int, **options: Any) -> Report:
         return delivered(call("sq_certify_ceiling", table._handle, bins, handle))
 
 
+@collective
 def certify_optimum(scores: Any, bins: int, **options: Any) -> Report:
     """The best `labels` of a small table, by branch and bound within `max_nodes`."""
     table, keywords = prepare(scores, options)
@@ -216,6 +229,7 @@ class Accumulator:
         with options_of(given(options), "templates", *EVALUATION_TOPICS[1:]) as handle:
             self._handle = call("sq_accumulator_create", bins, source, handle)
 
+    @collective
     def add(
         self, batch: Any, labels: Any = None, *, truth: Any = None, **options: Any
     ) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Labels, integers
+from ._callbacks import collective
 from ._errors import Error, failure
 from ._evaluate import retention_ci
 from ._library import Handle, call
@@ -83,6 +84,7 @@ class Partition(Result):
             return state
 
 
+@collective
 def fit(
     scores: Any, bins: int, *, weights: ArrayLike | str | None = None, **options: Any
 ) -> Partition:
@@ -99,6 +101,7 @@ def fit(
     return Partition(partition, table)
 
 
+@collective
 def sweep(
     training: Table,
     held_out: Table,

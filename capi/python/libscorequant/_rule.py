@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 import numpy as np
 
 from ._arrays import Array, Floats, Labels, matrix, strided
+from ._callbacks import collective
 from ._columns import names_of
 from ._errors import failure, import_extra
 from ._library import Handle, call, text_of
@@ -90,6 +91,7 @@ class Rule(Result):
         keywords.setdefault("column_names", names)
         return matrix(values, "the rows", single=True)
 
+    @collective
     def predict(
         self, rows: Any, *, columns: Sequence[str] | str | None = None, **options: Any
     ) -> Labels:

@@ -1,6 +1,5 @@
 """Tables of weighted scores."""
 
-import contextlib
 import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
@@ -18,7 +17,7 @@ from ._arrays import (
     text_of_value,
     vector,
 )
-from ._callbacks import Callbacks, Ranks
+from ._callbacks import Callbacks, OnRanks, Ranks, collective
 from ._columns import (
     column,
     find_columns,
@@ -122,7 +121,7 @@ def _take_named(
     return [name for name in names if name not in claimed]
 
 
-class Table(Result):
+class Table(Result, OnRanks):
     """Weighted scores, with a row for each event, of which the library has a copy.
 
     `rows` is an array in any layout, or a table with names: a pandas, Polars or
@@ -140,6 +139,7 @@ class Table(Result):
 
     _handle: Handle
 
+    @collective
     def __init__(
         self,
         rows: Any,
@@ -153,31 +153,30 @@ class Table(Result):
     ) -> None:
         keywords = given({**options, "weights": weights})
         self._ranks = None if comm is None else Ranks(comm)
-        with self._ranks.together() if self._ranks else contextlib.nullcontext():
-            if provider is not None and transform is None:
-                raise failure("a provider needs a transform, whose inputs it gives")
-            if (names := names_of(rows)) is not None:
-                rule = next(iter(rules_in(keywords)), None)
-                if columns is None and provider is None:
-                    transform = transform or transform_for(names, rule)
-                    columns = (transform.input_names or None) if transform else None
-                if provider is not None:
-                    rule = None  # Its columns are scores, and these are observations.
-                unchosen = columns is None and not (rule and rule.column_names)
-                names = _take_named(rows, names, keywords, unchosen)
-                rows, names = choose_columns(rows, names, columns, rule)
-                if transform is None:
-                    keywords.setdefault("column_names", names)
-            elif columns is not None:
-                raise failure("`columns` chooses by name, but these rows have no names")
-            inputs = keywords.pop("input_names", None)
-            if transform is not None:
-                inputs = transform.class_names or None
-            _number_classes(keywords, inputs)
-            values = matrix(rows, "the rows", single=transform is None)
-            masses = keywords.pop("weights", None)
-            if masses is not None:
-                masses = vector(masses, len(values), "weights", single=True)
+        if provider is not None and transform is None:
+            raise failure("a provider needs a transform, whose inputs it gives")
+        if (names := names_of(rows)) is not None:
+            rule = next(iter(rules_in(keywords)), None)
+            if columns is None and provider is None:
+                transform = transform or transform_for(names, rule)
+                columns = (transform.input_names or None) if transform else None
+            if provider is not None:
+                rule = None  # Its columns are scores, and these are observations.
+            unchosen = columns is None and not (rule and rule.column_names)
+            names = _take_named(rows, names, keywords, unchosen)
+            rows, names = choose_columns(rows, names, columns, rule)
+            if transform is None:
+                keywords.setdefault("column_names", names)
+        elif columns is not None:
+            raise failure("`columns` chooses by name, but these rows have no names")
+        inputs = keywords.pop("input_names", None)
+        if transform is not None:
+            inputs = transform.class_names or None
+        _number_classes(keywords, inputs)
+        values = matrix(rows, "the rows", single=transform is None)
+        masses = keywords.pop("weights", None)
+        if masses is not None:
+            masses = vector(masses, len(values), "weights", single=True)
         self._handle = self._create(values, masses, transform, provider, keywords)
         self._shape = len(values), transform.n_scores if transform else values.shape[1]
 
@@ -232,6 +231,7 @@ class Table(Result):
         call("sq_table_rows", self._handle, *strided(scores), weights)
         return scores, weights
 
+    @collective
     def split(self, fraction: float, **options: Any) -> tuple[Self, Self]:
         """The training rows, and a random `fraction` that is held out.
 
