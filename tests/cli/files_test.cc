@@ -172,6 +172,7 @@ TEST_F(FilesTest, RefusalsNameThePlaceAndTheCause) {
       {NpyOf("<f8", "False", "3, 3", npy_data), "but 96 bytes follow"},
       {NpyOf("<f8", "False", "2, 2, 3", npy_data), "has 3 dimensions"},
       {NpyOf("<c16", "False", "6,", npy_data), "holds '<c16'"},
+      {NpyOf("<f16", "False", "6,", npy_data), "at most 64 bits"},
       {NpyOf("<f8", "False", "2,", BytesOf<double>({1, NAN})),
        "row 1 (from 0), column 0"},
   };

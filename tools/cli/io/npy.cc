@@ -63,13 +63,11 @@ struct NpyType {
   decltype(&LoadCells<LoadHalf>) load;
 };
 
-constexpr std::array<NpyType, 13> kNpyTypes = {{
+// Not long double: x86-64 and aarch64 write two formats under the name 'f16'.
+constexpr std::array<NpyType, 12> kNpyTypes = {{
     {{"f8", "d", "float64", "double", "float"}, 8, kLoadPlain<double>},
     {{"f4", "f", "float32", "single"}, 4, kLoadPlain<float>},
     {{"f2", "e", "float16", "half"}, 2, LoadCells<LoadHalf>},
-    {{sizeof(long double) == 16 ? "f16" : "g", "g", "float128", "longdouble"},
-     sizeof(long double),
-     kLoadPlain<long double>},
     {{"i8", "q", "l", "int64", "int", "long"}, 8, kLoadPlain<int64_t>},
     {{"i4", "i", "int32", "intc"}, 4, kLoadPlain<int32_t>},
     {{"i2", "h", "int16", "short"}, 2, kLoadPlain<int16_t>},
@@ -147,7 +145,7 @@ class NpyTable final : public TableReader {
     });
     if (entry[0] != '\'' || bare.empty() || type == kNpyTypes.end()) {
       Fail(file_, " holds ", entry[0] == '[' ? "records" : Quoted(name),
-           "; save a plain array of real numbers");
+           "; save a plain array of real numbers of at most 64 bits");
     }
     type_ = *type;
   }
