@@ -3,11 +3,13 @@
 #include "base/ranks.h"
 
 #include <gmock/gmock.h>
+#include <hwy/targets.h>
 
 #include <barrier>
 #include <cstring>
 #include <thread>
 
+#include "base/arithmetic.h"
 #include "capi/reports/report.h"
 #include "rule/rule.h"
 
@@ -50,6 +52,27 @@ TEST(Ranks, SumsOfUnequalLengthAreRefused) {
                 ranks.Sum(values);
               }),
               HasSubstr("disagree"));
+}
+
+TEST(Ranks, AgreeOnVectorsOfOneLength) {
+  EXPECT_EQ(ErrorOfPair([](Ranks& ranks) {
+              const int64_t targets = CommonArithmetic(ranks).simd_targets;
+              EXPECT_EQ(targets & (HWY_SVE | HWY_SVE2), 0);
+            }),
+            "");
+}
+
+TEST(Ranks, OfTwoArchitecturesAreRefused) {
+  constexpr int64_t kForeign = HWY_ARCH_X86 ? HWY_NEON : HWY_AVX2;
+  ErrorOfPair([&](Ranks& ranks) {
+    if (ranks.rank() == 1) {
+      ranks.GatherOne(kForeign);
+    } else {
+      EXPECT_THAT([&] { CommonArithmetic(ranks); },
+                  testing::ThrowsMessage<std::exception>(
+                      HasSubstr("share no instruction set")));
+    }
+  });
 }
 
 TEST(Ranks, UnlikeExchangesAreRefused) {
