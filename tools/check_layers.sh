@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Fails if an include runs against the layers, or if a folder of C or C++ is in
-# none. A folder may include only itself and those before it in its list.
+# none. A folder may include only itself and those before it in its list. Only
+# src/files/linux_calls.cc may use what Linux or glibc adds to POSIX.
 # Usage: tools/check_layers.sh [CHECKOUT]
 set -euo pipefail
 cd "${1:-$(dirname "$0")/..}"
@@ -39,7 +40,14 @@ if find src capi tools/cli -name '*.cc' -printf '%h\n' | sort -u |
   wrong=1
 fi
 
+linux='"/(proc|sys)/|<(linux/|sys/(prctl|syscall|auxv|sysinfo))|sched_[gs]etaffinity'
+linux+='|\bmadvise|TEMP_FAILURE_RETRY|O_TMPFILE|memfd_create|pthread_\w+_np'
+if grep -rnE "$linux" src capi tools/cli --include='*.c' --include='*.cc' \
+  --include='*.h' --exclude=linux_calls.cc; then
+  wrong=1
+fi
+
 if ((wrong)); then
-  echo "The includes or folders above are outside the layers." >&2
+  echo "The lines or folders above are outside the layers." >&2
   exit 1
 fi

@@ -1,8 +1,8 @@
 #include "base/buffer.h"
 
-#include <sys/mman.h>
-
 #include <new>
+
+#include "files/linux_calls.h"
 
 namespace scorequant {
 
@@ -21,8 +21,8 @@ AlignedMemory AllocateAligned(int64_t count, size_t element_bytes) {
   const size_t alignment = bytes >= kHugePage ? kHugePage : kCacheLine;
   AlignedMemory memory(::operator new (bytes, std::align_val_t{alignment}),
                        ReleaseAligned{alignment});
-  // Asks for huge pages: faults on small ones cost more than a pass over rows.
-  if (alignment == kHugePage) madvise(memory.get(), bytes, MADV_HUGEPAGE);
+  // Faults on small pages cost more than a pass over rows.
+  if (alignment == kHugePage) AskForHugePages(memory.get(), bytes);
   return memory;
 }
 

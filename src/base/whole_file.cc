@@ -40,8 +40,10 @@ std::string ReadWholeFile(const char* path, int64_t max_bytes) {
   std::string text;
   text.reserve(status.st_size);
   std::array<char, 16384> block{};
-  while (const ssize_t count = TEMP_FAILURE_RETRY(
-             read(fileno(file.get()), block.data(), block.size()))) {
+  const auto read_block = [&] {
+    return read(fileno(file.get()), block.data(), block.size());
+  };
+  while (const ssize_t count = Uninterrupted(read_block)) {
     CheckRead(count > 0, path);
     check_size(std::ssize(text) + count);
     text.append(block.data(), count);

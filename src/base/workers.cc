@@ -1,7 +1,5 @@
 #include "base/workers.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -12,20 +10,10 @@
 #include <vector>
 
 #include "base/arithmetic.h"
-#include "base/cpu_quota.h"
+#include "files/linux_calls.h"
 
 namespace scorequant {
 namespace {
-
-int UsableCores() {
-  static const std::optional<int> quota = CpuQuota();
-  cpu_set_t cores;
-  const int allowed =
-      sched_getaffinity(0, sizeof cores, &cores) == 0
-          ? CPU_COUNT(&cores)
-          : static_cast<int>(std::thread::hardware_concurrency());
-  return std::max(1, std::min(allowed, quota.value_or(allowed)));
-}
 
 // A solver's rounds follow each other within microseconds, which is less than a
 // sleeping thread takes to wake, so look for a while before sleeping.

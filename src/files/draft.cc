@@ -33,8 +33,8 @@ std::vector<std::filesystem::path> LinkChain(std::filesystem::path path) {
 
 void WriteAll(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t count =
-        TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+    const ssize_t count = Uninterrupted(
+        [&] { return write(descriptor, bytes.data(), bytes.size()); });
     CheckWrite(count >= 0);
     bytes.remove_prefix(count);
   }

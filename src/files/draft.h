@@ -5,6 +5,7 @@
 #define SCOREQUANT_FILES_DRAFT_H_
 
 #include <atomic>
+#include <cerrno>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
@@ -21,6 +22,13 @@ class WriteError : public std::runtime_error {
 
 // `path`, then each symbolic link's target in turn. The last need not exist.
 std::vector<std::filesystem::path> LinkChain(std::filesystem::path path);
+
+// Repeats a system call for as long as signals interrupt it.
+auto Uninterrupted(const auto& call) {
+  auto result = call();
+  while (result == -1 && errno == EINTR) result = call();
+  return result;
+}
 
 void WriteAll(int descriptor, std::string_view bytes);
 

@@ -1,10 +1,10 @@
-#include "base/cpu_quota.h"
-
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+
+#include "files/linux_calls.h"
 
 namespace scorequant {
 namespace {

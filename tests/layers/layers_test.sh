@@ -28,3 +28,5 @@ expect 1 tools/cli/io/a.cc commands/b.h
 expect 1 tools/cli/commands/a.cc rule/b.h
 expect 1 capi/mpi/a.c base/b.h
 expect 1 src/unlisted/a.cc base/b.h
+expect 0 src/files/linux_calls.cc madvise.h
+expect 1 tools/cli/a.cc madvise.h

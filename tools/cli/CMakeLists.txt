@@ -5,8 +5,8 @@ find_package(tomlplusplus CONFIG REQUIRED)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cc)
 list(REMOVE_ITEM cli_sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cc)
 # The library and the command replace files in one way.
-list(APPEND cli_sources ${PROJECT_SOURCE_DIR}/src/files/draft.cc
-                        ${PROJECT_SOURCE_DIR}/src/files/file_kind.cc)
+file(GLOB file_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/files/*.cc)
+list(APPEND cli_sources ${file_sources})
 add_library(scorequant_cli STATIC ${cli_sources})
 target_include_directories(scorequant_cli PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(scorequant_cli

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "files/linux_calls.h"
 #include "io/error.h"
 #include "io/number.h"
 
@@ -48,14 +49,12 @@ std::atomic<const char*>* FreeDraftEntry() {
   Fail("too many outputs at once");
 }
 
-// /proc/PID/fd/N, if `path` is a name of some process's descriptor.
+// The system's own name for it, if `path` names some process's descriptor.
 std::optional<fs::path> DescriptorEntry(const std::string& path) {
   for (const fs::path& step : LinkChain(path == "-" ? "/dev/stdout" : path)) {
     std::error_code missing;
     const fs::path folder = fs::canonical(step.parent_path(), missing);
-    if (folder.native().starts_with("/proc/") && folder.filename() == "fd") {
-      return folder / step.filename();
-    }
+    if (ListsDescriptors(folder)) return folder / step.filename();
   }
   return std::nullopt;
 }
@@ -63,11 +62,7 @@ std::optional<fs::path> DescriptorEntry(const std::string& path) {
 std::optional<int> OwnDescriptor(const std::string& path) {
   if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
   const auto entry = DescriptorEntry(path);
-  std::error_code missing;
-  if (!entry || !entry->native().starts_with(
-                    (fs::canonical("/proc/self", missing) / "").native())) {
-    return std::nullopt;
-  }
+  if (!entry || !ListsOwnDescriptors(entry->parent_path())) return std::nullopt;
   return ParsePlain<int>(entry->filename().native());
 }
 

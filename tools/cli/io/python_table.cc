@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "files/draft.h"
 #include "io/frames.h"
 
 namespace scorequant::cli {
@@ -50,9 +51,10 @@ class PythonServer {
   // The request's second text is the table's path.
   Frame Ask(const Frame& request) const {
     const std::string bytes = BytesOf(request);
-    const bool sent = TEMP_FAILURE_RETRY(send(
-                          fileno(socket_.get()), bytes.data(), bytes.size(),
-                          MSG_NOSIGNAL)) == std::ssize(bytes);
+    const bool sent = Uninterrupted([&] {
+                        return send(fileno(socket_.get()), bytes.data(),
+                                    bytes.size(), MSG_NOSIGNAL);
+                      }) == std::ssize(bytes);
     auto answer = sent ? ReadFrame(socket_.get()) : std::nullopt;
     if (!answer) Fail("Python stopped while it read ", request.texts[1]);
     if (answer->texts.at(0) == "error") Fail(answer->texts.at(1));

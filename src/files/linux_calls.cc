@@ -1,4 +1,7 @@
-#include "base/cpu_quota.h"
+#include "files/linux_calls.h"
+
+#include <sched.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <climits>
@@ -6,6 +9,7 @@
 #include <fstream>
 #include <locale>
 #include <sstream>
+#include <thread>
 
 namespace scorequant {
 namespace {
@@ -85,6 +89,30 @@ std::optional<int> CpuQuota(const std::string& root) {
   }
   if (cores == INT_MAX) return std::nullopt;
   return static_cast<int>(cores);
+}
+
+int UsableCores() {
+  static const std::optional<int> quota = CpuQuota();
+  cpu_set_t cores;
+  const int allowed =
+      sched_getaffinity(0, sizeof cores, &cores) == 0
+          ? CPU_COUNT(&cores)
+          : static_cast<int>(std::thread::hardware_concurrency());
+  return std::max(1, std::min(allowed, quota.value_or(allowed)));
+}
+
+void AskForHugePages(void* memory, size_t bytes) {
+  madvise(memory, bytes, MADV_HUGEPAGE);
+}
+
+bool ListsDescriptors(const std::filesystem::path& folder) {
+  return folder.native().starts_with("/proc/") && folder.filename() == "fd";
+}
+
+bool ListsOwnDescriptors(const std::filesystem::path& folder) {
+  std::error_code missing;
+  const auto own = std::filesystem::canonical("/proc/self", missing) / "";
+  return ListsDescriptors(folder) && folder.native().starts_with(own.native());
 }
 
 }  // namespace scorequant
