@@ -14,8 +14,9 @@ declare -A groups=(
     r-base-core r-base-dev r-cran-testthat r-cran-processx r-cran-lintr
     locales chromium python3-venv
     abigail-tools"
-  [lint]="clang-format clang-tidy shellcheck python3-venv"
-  [release]="ccache r-cran-remotes"
+  [lint]="clang-format clang-tidy shellcheck python3-venv
+    g++-aarch64-linux-gnu"
+  [release]="ccache r-cran-remotes g++-aarch64-linux-gnu qemu-user"
 )
 
 check=false

@@ -15,7 +15,11 @@ build/venv/bin/ruff check --quiet
 build/venv/bin/ruff format --check --quiet capi tools tests
 MYPYPATH=capi/python build/venv/bin/mypy --strict --no-error-summary \
   --python-version 3.12 --follow-imports=silent \
-  tools/bench/{speed,rebin,edges,shapes,figures.py}
+  tools/bench/{speed,rebin,edges,shapes,figures.py} tools/release/*.py
+
+# SVE allows less than the other instruction sets: see src/base/simd_vectors.h.
+git ls-files -z '*_simd.cc' | xargs -0 -n 1 -P "$(nproc)" aarch64-linux-gnu-g++ \
+  -std=c++20 -Wall -Wextra -Werror -Isrc -Iinclude -idirafter /usr/include -c -o /dev/null
 
 # clang-tidy spends its time in headers, so it reads each folder as one unit.
 cmake --preset test -B build/lint --log-level=WARNING \

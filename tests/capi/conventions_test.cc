@@ -147,11 +147,44 @@ TEST(Handles, TheHostsArithmeticIsSetAsideAndRestored) {
   const std::string expected = Fitted(sample, 4).report.Json();
   std::fesetround(FE_UPWARD);
   feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+  const int traps = fegetexcept();  // Most ARM processors have none.
   const std::string found = Fitted(sample, 4).report.Json();
   EXPECT_EQ(std::fegetround(), FE_UPWARD);
-  EXPECT_EQ(fegetexcept(), FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+  EXPECT_EQ(fegetexcept(), traps);
   std::fesetenv(FE_DFL_ENV);
   EXPECT_EQ(found, expected);
+}
+
+bool FlushesToZero() {
+  const volatile double tiny = 1e-310;
+  const volatile double twice = 2 * tiny;
+  return twice == 0;
+}
+
+// As in a host that was linked with -ffast-math.
+TEST(Handles, TheHostsFlushToZeroIsSetAsideAndRestored) {
+  bool flushed = true;
+  const api::Options options;
+  api::Check(
+      sq_options_set_progress, options,
+      +[](const char*, double, void* data) -> int32_t {
+        *static_cast<bool*>(data) = FlushesToZero();
+        return 0;
+      },
+      &flushed);
+  const api::Table table = MakeTable(GaussianSample(500, 2, 1));
+  std::fenv_t flushing;
+  std::fegetenv(&flushing);
+#ifdef __aarch64__
+  flushing.__fpcr |= 1U << 24;
+#else
+  flushing.__mxcsr |= 0x8040U;
+#endif
+  std::fesetenv(&flushing);
+  api::Make<api::Partition>(sq_partition_create, table, 4, options);
+  EXPECT_TRUE(FlushesToZero());
+  std::fesetenv(FE_DFL_ENV);
+  EXPECT_FALSE(flushed);
 }
 
 struct Watcher {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "support/awkward.h"
 #include "support/fitted.h"
@@ -33,6 +34,25 @@ TEST(Fit, BruteForceConfirmsStabilityOnEveryTarget) {
       EXPECT_LE(gain, 1e-10);
       EXPECT_NEAR(fit.report.Double("best_remaining_gain"), gain, 1e-12);
       EXPECT_EQ(fit.Predicted(sample), fit.labels);
+    }
+  });
+}
+
+// Enough rows for the search to work on samples and active sets.
+TEST(Fit, ManyRowsKeepTheOptimumOfAGaussianOnEveryTarget) {
+  const Sample sample = GaussianSample(20000, 2, 1);
+  ForEachSimdTarget([&] {
+    for (const char* effort : {"full", "quick"}) {
+      const Fitted fit(sample, 4,
+                       api::Options()
+                           .Set("effort", effort)
+                           .Set("restarts", 1)
+                           .Set("swaps", 0));
+      EXPECT_EQ(fit.Predicted(sample), fit.labels);
+      EXPECT_NEAR(fit.retention(), OracleRetention(sample, fit.labels, 4),
+                  1e-10);
+      // Quadrants keep 2 / pi.
+      EXPECT_NEAR(fit.retention(), 2 / std::numbers::pi, 0.01);
     }
   });
 }

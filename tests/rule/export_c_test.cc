@@ -19,6 +19,11 @@ using testing::HasSubstr;
 constexpr const char* kAsC = "'" SCOREQUANT_CC "' -x c -std=c99";
 constexpr const char* kAsCxx =
     "'" SCOREQUANT_CXX "' -x c++ -std=c++11 -Wold-style-cast";
+#ifdef __aarch64__  // It always has FMA, and may be built for from elsewhere.
+constexpr const char* kFusing = " -O3 -ffp-contract=fast";
+#else
+constexpr const char* kFusing = " -O3 -march=native -ffp-contract=fast";
+#endif
 
 std::string SourceOf(const Rule& rule, const char* name) {
   return api::Make<api::Report>(sq_rule_export, HandleOf(rule), name)
@@ -135,8 +140,7 @@ TEST_F(ExportedRule, CellsGiveTheLibrarysBinsAcrossTheirBoundaries) {
       rows.scores.insert(rows.scores.end(), {1, -0.1, 0, kInfinity, 0, 0});
       expected.insert(expected.end(), {-1, -1});
     }
-    std::vector<std::string> compilers = {
-        Text(kAsCxx, " -O3 -march=native -ffp-contract=fast")};
+    std::vector<std::string> compilers = {Text(kAsCxx, kFusing)};
     if (kind == OutputKind::kShares) {
       compilers.emplace_back(kAsC);
       if (std::filesystem::exists(SCOREQUANT_CLANG)) {
@@ -158,8 +162,7 @@ TEST_F(ExportedRule, GivesTheLibrarysBinsOnAMillionRows) {
   std::ranges::copy(boundary.scores, sample.scores.begin());
   const Bins expected = Predicted(HandleOf(rule), sample);
   for (const std::string& compiler :
-       {Text(kAsC, " -O0"), Text(kAsCxx, " -O2"),
-        Text(kAsC, " -O3 -march=native -ffp-contract=fast")}) {
+       {Text(kAsC, " -O0"), Text(kAsCxx, " -O2"), Text(kAsC, kFusing)}) {
     EXPECT_TRUE(BinsOf(rule, compiler, sample) == expected) << compiler;
   }
 }
@@ -270,7 +273,7 @@ TEST_F(ExportedRule, TakesTheInputsOfItsTransform) {
       {kRatios, 3, {}, {}, thirds, {}, 2, {}},
       {kComponents, 2, {}, {}, {}, {0.9, -0.1}, 0, {}},
       {kCentral, 4, {}, {0.3, 0.7, 0.6, 0.4}, {}, {}, 0, {0.7, 1.3}}};
-  std::vector compilers = {Text(kAsC, " -O3 -march=native -ffp-contract=fast")};
+  std::vector compilers = {Text(kAsC, kFusing)};
   compilers.push_back(std::filesystem::exists(SCOREQUANT_CLANG)
                           ? "'" SCOREQUANT_CLANG
                             "' -x c++ -O3 -funsafe-math-optimizations"
