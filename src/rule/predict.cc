@@ -30,16 +30,25 @@ void CheckRow(const AffineRule& rule, Strided<const T> scores, int64_t i,
   }
 }
 
+// Labels the blocks that single precision can, and calls settle(scanner, block)
+// for the others.
 template <typename T>
-void ScanBlocks(Context& context, const AffineRule& rule,
-                Strided<const T> scores, const auto& visit) {
-  context.ForEachChunk(scores.rows, [&](RowRange chunk, int) {
+void LabelBlocks(Context& context, const AffineRule& rule,
+                 Strided<const T> scores, int32_t first_label, int32_t* labels,
+                 const auto& settle) {
+  constexpr int kBlock = RuleScanner::kBlockRows;
+  // With this many of a chunk's blocks in doubt, the filter does not pay.
+  constexpr int kMostDoubts = 6;
+  const RoughRule rough(rule);
+  context.ForEachChunk(scores.rows, [&](RowRange rest, int) {
     RuleScanner scanner(rule);
-    for (int64_t begin = chunk.begin; begin < chunk.end;
-         begin += RuleScanner::kBlockRows) {
-      visit(scanner,
-            RowRange{begin,
-                     std::min(chunk.end, begin + RuleScanner::kBlockRows)});
+    for (int doubts = 0;; ++doubts, rest.begin += kBlock) {
+      if (doubts < kMostDoubts) {
+        rest.begin = LabelRoughly(rough, scores, rest, first_label, labels);
+      }
+      if (rest.size() <= 0) return;
+      settle(scanner,
+             RowRange{rest.begin, std::min(rest.end, rest.begin + kBlock)});
     }
   });
 }
@@ -53,6 +62,26 @@ double LargestMagnitude(std::span<const double> values) {
 
 }  // namespace
 
+// A term takes 2 d + 3 roundings at most, each of under 2^-23 of its parts in
+// any rounding mode. The floor on those parts covers what underflow loses.
+RoughRule::RoughRule(const AffineRule& rule)
+    : anchor(rule.anchor.data()),
+      slopes(rule.slopes.values().begin(), rule.slopes.values().end()),
+      offsets(rule.offsets.begin(), rule.offsets.end()),
+      doubt(0x1p-23F * static_cast<float>(rule.n_inputs() + 2)) {
+  constexpr double kFloor = 0x1p-90;
+  double size = LargestMagnitude(rule.offsets) + kFloor;
+  for (int j = 0; j < rule.n_inputs(); ++j) {
+    double largest = kFloor;
+    for (int b = 0; b < rule.n_bins(); ++b) {
+      largest = std::max(largest, std::abs(rule.slopes(b, j)));
+    }
+    weights.push_back(static_cast<float>(4 * largest));
+    size += kFloor * largest;
+  }
+  constant = static_cast<float>(4 * size);
+}
+
 RuleScanner::RuleScanner(const AffineRule& rule)
     : rule_(rule),
       columns_(int64_t{kBlockRows} * rule.n_inputs()),
@@ -64,10 +93,8 @@ template <typename T>
 bool RuleScanner::Load(Strided<const T> scores, RowRange range) {
   count_ = static_cast<int>(range.size());
   ahead_ = Ahead(scores, range.end);
-  scores.data += range.begin * scores.row_stride;
-  scores.rows = count_;
-  return LoadRuleBlock(scores, rule_.anchor.data(), safe_distance_,
-                       columns_.data());
+  return LoadRuleBlock(RowsOf(scores, range), rule_.anchor.data(),
+                       safe_distance_, columns_.data());
 }
 
 void RuleScanner::Scan(int32_t* labels, double* best, double* margins) const {
@@ -78,7 +105,7 @@ template <typename T>
 void AffineRule::Predict(Context& context, Strided<const T> scores,
                          int32_t* labels, int32_t first_label,
                          const Description& description) const {
-  ScanBlocks(context, *this, scores, [&](RuleScanner& scanner, RowRange block) {
+  const auto settle = [&](RuleScanner& scanner, RowRange block) {
     if (!scanner.Load(scores, block)) {
       for (int64_t i = block.begin; i < block.end; ++i) {
         CheckRow(*this, scores, i, description);
@@ -89,13 +116,14 @@ void AffineRule::Predict(Context& context, Strided<const T> scores,
     std::transform(bins.begin(), bins.begin() + block.size(),
                    labels + block.begin,
                    [first_label](int32_t bin) { return first_label + bin; });
-  });
+  };
+  LabelBlocks(context, *this, scores, first_label, labels, settle);
 }
 
 bool LabelFittedRows(Context& context, const AffineRule& rule,
                      Strided<const double> scores, int32_t* labels) {
   std::atomic<bool> tied = false;
-  ScanBlocks(context, rule, scores, [&](RuleScanner& scanner, RowRange block) {
+  const auto settle = [&](RuleScanner& scanner, RowRange block) {
     std::array<int32_t, RuleScanner::kBlockRows> bins;
     std::array<double, RuleScanner::kBlockRows> best, margins;
     scanner.Load(scores, block);
@@ -105,7 +133,8 @@ bool LabelFittedRows(Context& context, const AffineRule& rule,
                      [](double margin) { return margin > 0; })) {
       tied = true;
     }
-  });
+  };
+  LabelBlocks(context, rule, scores, 0, labels, settle);
   return tied;
 }
 

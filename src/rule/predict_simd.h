@@ -1,14 +1,23 @@
-// The two halves of RuleScanner, compiled for each instruction set.
+// The kernels of RuleScanner, compiled for each instruction set.
 
 #ifndef SCOREQUANT_RULE_PREDICT_SIMD_H_
 #define SCOREQUANT_RULE_PREDICT_SIMD_H_
 
 #include <cstdint>
+#include <vector>
 
+#include "base/context.h"
 #include "numerics/matrix.h"
 #include "rule/affine.h"
 
 namespace scorequant {
+
+template <typename T>
+Strided<const T> RowsOf(Strided<const T> scores, RowRange range) {
+  scores.data += range.begin * scores.row_stride;
+  scores.rows = range.size();
+  return scores;
+}
 
 // Rows past a block, to be fetched from memory while the block is scanned.
 class Ahead {
@@ -53,6 +62,31 @@ bool LoadRuleBlock(Strided<const float> scores, const double* anchor,
 
 void ScanRuleBlock(const AffineRule& rule, const double* columns, int count,
                    int32_t* labels, double* best, double* margins, Ahead ahead);
+
+// A rule in single precision. Its terms are within a known distance of the
+// rule's, so a bin that wins by more than twice that is the rule's bin too.
+struct RoughRule {
+  explicit RoughRule(const AffineRule& rule);
+
+  int n_bins() const { return static_cast<int>(offsets.size()); }
+
+  const double* anchor;
+  std::vector<float> slopes;
+  std::vector<float> offsets;
+  // No term, nor any part of one, is over a quarter of the row's size:
+  // constant + sum_j weights_j |s_j - a_j|.
+  float constant;
+  std::vector<float> weights;
+  float doubt;  // A margin of this share of the size may be only rounding.
+};
+
+// Labels whole blocks from the start of `range`, up to the first in which a
+// label is in doubt or a score is not finite. Returns the row at which it
+// stopped.
+int64_t LabelRoughly(const RoughRule& rule, Strided<const double> scores,
+                     RowRange range, int32_t first_label, int32_t* labels);
+int64_t LabelRoughly(const RoughRule& rule, Strided<const float> scores,
+                     RowRange range, int32_t first_label, int32_t* labels);
 
 }  // namespace scorequant
 

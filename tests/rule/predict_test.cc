@@ -25,6 +25,52 @@ TEST(Predict, IsTheDefinitionForEachSimdTargetAtTheBoundaries) {
   }
 }
 
+// A block with any row in doubt is done in double precision, so here a block
+// holds copies of one row. The units reach past the range of a float.
+TEST(Predict, IsTheDefinitionAtEachDistanceFromABoundaryInAnyUnits) {
+  for (const int columns : {1, 3, 9}) {
+    const Rule plain = RandomRule(7, columns, columns);
+    const Sample edge = BoundaryRows(plain, 40);
+    const Sample away = GaussianSample(edge.rows(), columns, 5);
+    for (const auto& [unit, size] : {std::pair{1.0, 1.0},
+                                     {0x1p-140, 1},
+                                     {0x1p126, 1},
+                                     {1, 0x1p-142},
+                                     {1, 0x1p125},
+                                     {0x1p-70, 0x1p-70}}) {
+      Rule rule = plain;
+      for (double& a : AffineOf(rule).anchor) a *= unit;
+      for (double& g : AffineOf(rule).slopes.values()) g *= size / unit;
+      for (double& c : AffineOf(rule).offsets) c *= size;
+      const api::Rule handle = HandleOf(rule);
+      for (int64_t i = 0; i < edge.rows(); ++i) {
+        Sample block = GaussianSample(RuleScanner::kBlockRows, columns, 0);
+        for (int k = 0; k < std::ssize(block.scores); ++k) {
+          const double step = std::ldexp(away.at(i, k % columns), -10 - i / 4);
+          block.scores[k] = unit * (edge.at(i, k % columns) + step);
+        }
+        const Bins expected = DefinedBins(AffineOf(rule), block);
+        ForEachSimdTarget(
+            [&] { ASSERT_EQ(Predicted(handle, block), expected); });
+      }
+    }
+  }
+}
+
+TEST(Predict, FindsAMissingValueAmongManyGoodRows) {
+  for (const int bins : {1, 5}) {
+    for (const double bad : {kNoValue, kInfinity, -kInfinity}) {
+      Sample rows = GaussianSample(1000, 2, 6);
+      rows.at(555, 1) = bad;
+      const api::Rule rule = HandleOf(RandomRule(bins, 2, 7));
+      ForEachSimdTarget([&] {
+        EXPECT_THAT(RefusalOf([&] { Predicted(rule, rows); }).message,
+                    HasSubstr("row 555, column 1"));
+      });
+    }
+  }
+}
+
 TEST(Predict, GivesATieToTheLowestBin) {
   Rule rule;
   rule.kind = AffineRule{

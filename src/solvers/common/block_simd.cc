@@ -113,9 +113,8 @@ void SquaredDistances(std::span<const double> x, const Matrix& points,
 }
 
 const double* BlockMapper::Map(Strided<const double> scores, RowRange block) {
-  scores.data += block.begin * scores.row_stride;
-  scores.rows = block.size();
-  LoadRuleBlock(scores, anchor_.data(), kInfinity, shifted_.data());
+  LoadRuleBlock(RowsOf(scores, block), anchor_.data(), kInfinity,
+                shifted_.data());
   SCOREQUANT_DISPATCH(MapColumns)
   (map_, shifted_.data(), block.size(), mapped_.data());
   return mapped_.data();
