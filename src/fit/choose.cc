@@ -22,12 +22,7 @@ FitPlan::FitPlan(Context& all_ranks, const Table& weighted,
       table_rows(table, request.floor_classes, background) {
   request.Check(table, basis.rank());
   const std::optional<int> column = ScalarColumn(whole, basis);
-  const bool moves_rows =
-      request.effort == Effort::kFull || column || constrained();
-  if (moves_rows && table.row_counts().weighted_rows <= kMergedRowsLimit) {
-    if (auto equal = MergeEqualRows(context, table_rows))
-      merged.emplace(std::move(*equal));
-  }
+  if (request.effort == Effort::kFull || column || constrained()) MergeRows();
   const int64_t distinct = CountDistinctRows(solving(), rows(), request.n_bins);
   if (distinct < request.n_bins) {
     Fail(Status::kInvalidArgument, request.n_bins,
@@ -54,9 +49,15 @@ FitPlan::FitPlan(Context& all_ranks, const Table& weighted,
            basis.rank(), " with solver ", NameOf(solver())));
 }
 
+void FitPlan::MergeRows() {
+  if (merged || table.row_counts().weighted_rows > kMergedRowsLimit) return;
+  if (auto equal = MergeEqualRows(context, table_rows))
+    merged.emplace(std::move(*equal));
+}
+
 const int32_t* FitPlan::WorkLabels(const Solution& solution, const Fit& fit) {
   if (!merged) return fit.labels.data();
-  if (request.free_labels) return solution.free_labels.data();
+  if (request.free_labels) return solution.labels.data();
   merged_labels.resize(rows().size());
   LabelFittedRows(alone, solution.rule, rows().scores(), merged_labels.data());
   return merged_labels.data();

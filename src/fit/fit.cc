@@ -1,5 +1,6 @@
 #include "fit/fit.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "fit/background.h"
@@ -13,30 +14,44 @@
 namespace scorequant {
 namespace {
 
+// The exchange has scanned the final labels already, unless the weights are
+// signed or the rule gives some row another label.
+std::optional<FinalScan> ScanLabels(FitPlan& plan, const Solution& solution,
+                                    const Fit& fit) {
+  const int32_t* labels = plan.WorkLabels(solution, fit);
+  const bool scanned =
+      solution.scan && !plan.is_signed &&
+      std::equal(labels, labels + plan.rows().size(), solution.labels.data());
+  if (plan.solving().ranks().Total(scanned ? 0 : 1) == 0) return solution.scan;
+  const WhitenedBasis basis =
+      plan.is_signed ? WhitenedBasis(SumTable(plan.context, plan.table),
+                                     plan.request.criterion)
+                     : plan.basis;
+  const std::optional<ExchangeState> state =
+      ExchangeState::Of(SumWhitened(plan.solving(), plan.rows(), basis, labels,
+                                    plan.request.n_bins, Weighting::kSigned),
+                        basis);
+  if (!state) return std::nullopt;
+  return FinalScan{state->metric().value(),
+                   ScanMoves(plan.solving(), plan.rows(), basis, labels, *state,
+                             {Weighting::kSigned})
+                       .best_gain};
+}
+
 // The objective and the stability of the final labels, with signed weights.
 void MeasureFit(FitPlan& plan, const Solution& solution, Fit& fit) {
   const FitRequest& request = plan.request;
-  const WhitenedBasis basis =
-      plan.is_signed
-          ? WhitenedBasis(SumTable(plan.context, plan.table), request.criterion)
-          : plan.basis;
-  const int32_t* labels = plan.WorkLabels(solution, fit);
-  const std::optional<ExchangeState> state =
-      ExchangeState::Of(SumWhitened(plan.solving(), plan.rows(), basis, labels,
-                                    request.n_bins, Weighting::kSigned),
-                        basis);
   // The intervals are the best for |w|, which need not be so for w.
   const bool inexact =
       plan.is_signed && solution.stop_reason == StopReason::kExactOptimum;
   fit.stop_reason = inexact ? StopReason::kConverged : solution.stop_reason;
-  if (!state) return;
-  fit.best_gain = ScanMoves(plan.solving(), plan.rows(), basis, labels, *state,
-                            {Weighting::kSigned})
-                      .best_gain;
+  const std::optional<FinalScan> scan = ScanLabels(plan, solution, fit);
+  if (!scan) return;
+  fit.best_gain = scan->best_gain;
   fit.exchange_stable = fit.best_gain <= request.gain_tolerance;
 
   const double offset = request.criterion.traits().lossless_objective;
-  fit.objective = state->metric().value() + offset;
+  fit.objective = scan->value + offset;
   for (const double value : solution.history) {
     const double floor = fit.history.empty() ? -kInfinity : fit.history.back();
     if (value + offset > floor && value + offset < fit.objective) {

@@ -10,6 +10,7 @@
 #include "solvers/floors/auction.h"
 #include "solvers/floors/constrained_kmeans.h"
 #include "solvers/intervals/interval_rule.h"
+#include "solvers/lloyd/quick_rule.h"
 
 namespace scorequant {
 namespace {
@@ -61,20 +62,28 @@ class BinFinder {
                         floors);
   }
 
+  Solution Search(double nuisance_weight) {
+    if (request_.effort == Effort::kQuick) {
+      Objective searched = plan_.basis.objective;
+      searched.nuisance_weight = nuisance_weight;
+      std::optional<Solution> quick = QuickRule(
+          plan_.solving(), plan_.rows(), plan_.basis, searched, request_);
+      if (quick) return std::move(*quick);
+      plan_.MergeRows();
+    }
+    return Optimize(plan_.solving(), plan_.rows(), plan_.basis, request_,
+                    InitialLabels(), nuisance_weight);
+  }
+
   void SolveFreely() {
     if (plan_.scalar_column) return Adopt(SolveIntervals(nullptr));
-    const std::vector<int32_t> initial = InitialLabels();
-    const auto optimize = [&](double nuisance_weight) {
-      return Optimize(plan_.solving(), plan_.rows(), plan_.basis, request_,
-                      initial, nuisance_weight);
-    };
-    if (plan_.basis.objective.nuisance_rank == 0) return Adopt(optimize(0));
+    if (plan_.basis.objective.nuisance_rank == 0) return Adopt(Search(0));
     const double noise_cost =
         static_cast<double>(request_.criterion.interest.size()) /
         plan_.whole.EffectiveRows(0);
     for (double weight = FirstNuisanceWeight(noise_cost);;
          weight = std::min(2 * weight, kLargestNuisanceWeight)) {
-      Adopt(optimize(weight));
+      Adopt(Search(weight));
       if (request_.free_labels) return;
       fit_.nuisance_weight = weight;
       if (KeepsNuisance(fit_.sums, request_.criterion, noise_cost, weight) ||
@@ -107,8 +116,7 @@ class BinFinder {
     }
     for (int64_t i = 0; i < table_.rows(); ++i) {
       fit_.labels[i] =
-          solution_
-              .free_labels[plan_.merged ? plan_.merged->merged_into[i] : i];
+          solution_.labels[plan_.merged ? plan_.merged->merged_into[i] : i];
     }
     return false;
   }
@@ -125,8 +133,8 @@ class BinFinder {
       if (std::ranges::is_sorted(order) || attempt == request_.n_bins) return;
       Reorder(order, solution_.rule);
       Reorder(order, fit_.sums);
-      Reorder(order, solution_.free_labels.span().first(
-                         request_.free_labels ? plan_.rows().size() : 0));
+      Reorder(order, solution_.labels.span().first(
+                         solution_.labels.empty() ? 0 : plan_.rows().size()));
       Reorder(order, fit_.labels.span());
       if (!tied) return;
       const Buffer<int32_t> renamed = std::move(fit_.labels);

@@ -27,6 +27,9 @@ struct FitPlan {
     return request.floors.any() || is_signed || !background.empty();
   }
 
+  // Call it before a solver moves single rows.
+  void MergeRows();
+
   // The labels of rows(), under a solution that gave the table `fit.labels`.
   const int32_t* WorkLabels(const Solution& solution, const Fit& fit);
 

@@ -1,12 +1,13 @@
 #include "table/bin_sums.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
-#include <type_traits>
+#include <functional>
 
 #include "base/error.h"
-#include "numerics/dimension.h"
 #include "numerics/linear_algebra.h"
-#include "numerics/products.h"
+#include "table/passes_simd.h"
 #include "table/row_sample.h"
 
 namespace scorequant {
@@ -14,103 +15,67 @@ namespace {
 
 constexpr double kShareTolerance = 1e-5;
 
-using OneBin = std::integral_constant<int, 1>;
+// parts(range, add) calls add(bin, rows) for rows whose bins start at `bin`.
+using AddPart = std::function<void(int64_t bin, const ChunkRows&)>;
+using Parts = std::function<void(RowRange, const AddPart&)>;
 
-// Calls add(sums), for kOthers + d sums in each bin.
-template <int kOthers, typename Bins>
-void AddInPlace(Bins, auto d, double* sums, const auto& add) {
-  if constexpr (std::is_same_v<Bins, OneBin>) {
-    WithLocalSums<kOthers, 1>(d, sums, add);
-  } else {
-    add(sums);
-  }
-}
-
-// The first pass gives the weights and the origins. parts(i, add) calls
-// add(bin, scaled weight) for each bin in which row i counts.
-void SumWeights(Context& context, const Table& table, auto n_bins,
-                const auto& parts, BinSums& sums) {
-  enum { kCount, kWeight, kAbsolute, kSquared, kScore };
-  const int width = kScore + table.columns();
-  const double* scale = table.scaling().columns.data();
-  const auto add_rows = [&](RowRange range, auto d, double* bins) {
-    for (int64_t i = range.begin; i < range.end; ++i) {
-      const double* score = table.row(i).data();
-      parts(i, [&](int b, double w) {
-        double* __restrict bin = bins + b * (kScore + d);
-        bin[kCount] += 1;
-        bin[kWeight] += w;
-        bin[kAbsolute] += std::abs(w);
-        bin[kSquared] += table.SquaredWeight(w);
-        for (int j = 0; j < d; ++j) {
-          bin[kScore + j] += std::abs(w) * (score[j] * scale[j]);
-        }
-      });
-    }
-  };
+// The first pass gives the weights and the origins.
+void SumWeights(Context& context, const Table& table, const Parts& parts,
+                BinSums& sums) {
+  const int d = sums.columns();
+  const int64_t scores_at = int64_t{sums.n_bins()} * WeightSums::kWidth;
   const std::vector<double> totals = context.SumOverRows(
-      table.rows(), int64_t{n_bins} * width,
+      table.rows(), scores_at + std::ssize(sums.origins.values()),
       [&](RowRange range, std::span<double> chunk) {
-        WithDimension(table.columns(), [&](auto d) {
-          AddInPlace<kScore>(n_bins, d, chunk.data(),
-                             [&](double* bins) { add_rows(range, d, bins); });
+        parts(range, [&](int64_t bin, ChunkRows rows) {
+          AddWeights(rows, &chunk[bin * WeightSums::kWidth]);
+          rows.weights.weighting = Weighting::kAbsolute;
+          AddMoments(rows,
+                     {sums.scaling.columns.data(), sums.origins.values().data(),
+                      &chunk[scores_at + bin * d]});
         });
       });
-  for (int b = 0; b < sums.n_bins(); ++b) {
-    const double* bin = totals.data() + int64_t{b} * width;
-    sums.counts.push_back(static_cast<int64_t>(bin[kCount]));
-    sums.weights.push_back(bin[kWeight]);
-    sums.absolute_weights.push_back(bin[kAbsolute]);
-    sums.squared_weights.push_back(bin[kSquared]);
-    if (bin[kAbsolute] == 0) continue;
-    for (int j = 0; j < table.columns(); ++j) {
-      sums.origins(b, j) = bin[kScore + j] / bin[kAbsolute];
+  for (int64_t b = 0; b < sums.n_bins(); ++b) {
+    const double* bin = &totals[b * WeightSums::kWidth];
+    sums.counts.push_back(static_cast<int64_t>(bin[WeightSums::kCount]));
+    sums.weights.push_back(bin[WeightSums::kWeight]);
+    sums.absolute_weights.push_back(bin[WeightSums::kAbsolute]);
+    sums.squared_weights.push_back(bin[WeightSums::kSquared]);
+    for (int j = 0; j < d && sums.absolute_weights[b] != 0; ++j) {
+      sums.origins(b, j) =
+          totals[scores_at + b * d + j] / sums.absolute_weights[b];
     }
   }
 }
 
 // The second gives the moments about those origins.
-void SumResiduals(Context& context, const Table& table, auto n_bins,
-                  const auto& parts, BinSums& sums) {
-  const int columns = table.columns();
-  const int64_t first_width = int64_t{sums.n_bins()} * columns;
-  const double* scale = table.scaling().columns.data();
-  const auto add_rows = [&](RowRange range, auto d, double* firsts,
-                            std::span<double> seconds) {
-    Products<decltype(d)> products(d, seconds);
-    for (int64_t i = range.begin; i < range.end; ++i) {
-      const double* score = table.row(i).data();
-      parts(i, [&](int b, double w) {
-        const double* origin = sums.origins.row(b).data();
-        products.Add(
-            w, [&](int j) { return score[j] * scale[j] - origin[j]; },
-            firsts + b * d);
-      });
-    }
-    products.Flush();
-  };
+void SumResiduals(Context& context, const Table& table, const Parts& parts,
+                  BinSums& sums) {
+  const int d = sums.columns();
+  const int64_t second_at = int64_t{sums.n_bins()} * d;
   const std::vector<double> totals = context.SumOverRows(
-      table.rows(), first_width + columns * columns,
+      table.rows(), second_at + d * d,
       [&](RowRange range, std::span<double> chunk) {
-        WithDimension(columns, [&](auto d) {
-          AddInPlace<0>(n_bins, d, chunk.data(), [&](double* firsts) {
-            add_rows(range, d, firsts, chunk.subspan(first_width));
-          });
+        parts(range, [&](int64_t bin, const ChunkRows& rows) {
+          AddMoments(rows,
+                     {sums.scaling.columns.data(), sums.origins.row(bin).data(),
+                      &chunk[bin * d], chunk.subspan(second_at),
+                      rows.labels == nullptr ? 0 : d});
         });
       });
   const std::span<const double> all(totals);
-  sums.first_moments = Matrix(sums.n_bins(), columns, all.first(first_width));
-  sums.second_moments = Matrix(columns, columns, all.subspan(first_width));
+  sums.first_moments = Matrix(sums.n_bins(), d, all.first(second_at));
+  sums.second_moments = Matrix(d, d, all.subspan(second_at));
 }
 
-BinSums SumRows(Context& context, const Table& table, auto n_bins,
-                const auto& parts) {
+BinSums SumRows(Context& context, const Table& table, int n_bins,
+                const Parts& parts) {
   BinSums sums;
   sums.scaling = table.scaling();
   sums.origins = Matrix(n_bins, table.columns());
   sums.sample = SampleOfRows(context, table);
-  SumWeights(context, table, n_bins, parts, sums);
-  SumResiduals(context, table, n_bins, parts, sums);
+  SumWeights(context, table, parts, sums);
+  SumResiduals(context, table, parts, sums);
   return sums;
 }
 
@@ -224,8 +189,9 @@ void BinSums::Merge(BinSums other) {
 }
 
 BinSums SumBins(Context& context, const Table& table, const Labels& labels) {
-  const auto parts = [&table, labels](int64_t i, const auto& add) {
-    if (table.weight(i) != 0) add(labels[i], table.scaled_weight(i));
+  const auto parts = [&](RowRange range, const AddPart& add) {
+    add(0, {table.scores().data, table.columns(), table.weights(), range,
+            labels.values(), labels.n_bins(), labels.first()});
   };
   return SumRows(context, table, labels.n_bins(), parts);
 }
@@ -233,20 +199,29 @@ BinSums SumBins(Context& context, const Table& table, const Labels& labels) {
 BinSums SumSharedBins(Context& context, const Table& table,
                       Strided<const double> shares) {
   const int n_bins = static_cast<int>(shares.columns);
-  return SumRows(context, table, n_bins, [&](int64_t i, const auto& add) {
-    CheckShares(shares, i);
-    for (int b = 0; b < n_bins; ++b) {
-      const double w = table.scaled_weight(i) * shares(i, b);
-      if (w != 0) add(b, w);
+  constexpr int64_t kBlockRows = 512;
+  const auto parts = [&](RowRange range, const AddPart& add) {
+    std::array<double, kBlockRows> weights{};
+    for (int64_t first = range.begin; first < range.end; first += kBlockRows) {
+      const int64_t count = std::min(kBlockRows, range.end - first);
+      for (int64_t k = 0; k < count; ++k) CheckShares(shares, first + k);
+      for (int b = 0; b < n_bins; ++b) {
+        for (int64_t k = 0; k < count; ++k) {
+          weights[k] = table.scaled_weight(first + k) * shares(first + k, b);
+        }
+        add(b, {table.row(first).data(),
+                table.columns(),
+                {.raw = weights.data(), .unit = table.weights().unit},
+                {0, count}});
+      }
     }
-  });
+  };
+  return SumRows(context, table, n_bins, parts);
 }
 
 BinSums SumTable(Context& context, const Table& table, Weighting weighting) {
-  const bool absolute = weighting == Weighting::kAbsolute;
-  return SumRows(context, table, OneBin(), [&](int64_t i, const auto& add) {
-    const double w = table.scaled_weight(i);
-    if (table.weight(i) != 0) add(0, absolute ? std::abs(w) : w);
+  return SumRows(context, table, 1, [&](RowRange range, const AddPart& add) {
+    add(0, ChunkRows::Of(table, range, weighting));
   });
 }
 

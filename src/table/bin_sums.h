@@ -55,7 +55,7 @@ BinSums SumSharedBins(Context& context, const Table& table,
                       Strided<const double> shares);
 
 // The whole table as one bin, with w or with |w|. Collective.
-enum class Weighting { kSigned, kAbsolute };
+
 BinSums SumTable(Context& context, const Table& table,
                  Weighting weighting = Weighting::kSigned);
 

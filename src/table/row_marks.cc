@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "numerics/dimension.h"
+#include "table/passes_simd.h"
 
 namespace scorequant {
 namespace {
@@ -27,13 +27,16 @@ std::map<uint64_t, double> SampleByHash(Context& context, const Table& table,
   const bool counts = table.description().weight_kind == WeightKind::kFrequency;
   std::vector<std::map<uint64_t, double>> by_worker(context.threads());
   context.ForEachChunk(table.rows(), [&](RowRange range, int worker) {
-    WithDimension(table.columns(), [&](auto d) {
-      for (int64_t i = range.begin; i < range.end; ++i) {
-        const uint64_t hash = HashRow({&scores(i, 0), &scores(i, 0) + int{d}});
-        if (hash > threshold || table.weight(i) == 0) continue;
+    Buffer<uint64_t> hashes(range.size());
+    HashRows({scores.data, table.columns(), table.weights(), range},
+             hashes.data());
+    int64_t i = range.begin;
+    for (const uint64_t hash : hashes.span()) {
+      if (hash <= threshold && table.weight(i) != 0) {
         by_worker[worker][hash] += counts ? table.weight(i) : 1;
       }
-    });
+      ++i;
+    }
   });
   std::vector<HashCount> own;
   for (const auto& part : by_worker) {

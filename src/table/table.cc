@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "numerics/dimension.h"
 #include "numerics/linear_algebra.h"
+#include "table/passes_simd.h"
 
 namespace scorequant {
 namespace {
@@ -29,39 +30,37 @@ void CheckWeight(int64_t row, double weight, WeightKind kind) {
 
 // Checks a chunk and counts it. `largest` has the largest magnitude in each
 // column of the weighted rows, and then that of the weights.
-RowCounts SurveyChunk(const Table& table, auto d, RowRange range,
+RowCounts SurveyChunk(const Table& table, RowRange range,
                       std::span<double> largest) {
   const Description& description = table.description();
   const bool counts = description.weight_kind == WeightKind::kFrequency;
-  std::array<double, kMaxColumns> largest_score{};
+  const ChunkRows rows = ChunkRows::Of(table, range);
+  const bool finite = FindLargest(rows, largest.data());
+  Buffer<uint64_t> hashes(range.size());
+  HashRows(rows, hashes.data());
   double largest_weight = 0;
   RowCounts row_counts{.rows = range.size()};
   if (table.weights_omitted()) row_counts.rows_without_weights = range.size();
   for (int64_t i = range.begin; i < range.end; ++i) {
-    const double* score = table.row(i).data();
-    for (int j = 0; j < d; ++j) {
-      if (!std::isfinite(score[j])) FailOnScore(i, j, score[j], description);
-    }
-    const double weight = table.weight(i);
-    if (counts || !(weight > 0 && weight < kInfinity)) {
+    const double weight = rows.weights.raw[i * rows.weights.stride];
+    uint64_t hash = hashes[i - range.begin];
+    if (!finite || counts || !(weight > 0 && weight < kInfinity)) {
+      for (int j = 0; !finite && j < table.columns(); ++j) {
+        const double score = table.row(i)[j];
+        if (!std::isfinite(score)) FailOnScore(i, j, score, description);
+      }
       CheckWeight(i, weight, description.weight_kind);
       if (weight == 0) continue;
       row_counts.negative_rows += weight < 0 ? 1 : 0;
-    }
-    for (int j = 0; j < d; ++j) {
-      largest_score[j] = std::max(largest_score[j], std::abs(score[j]));
+      // Independent samples of counts may share rows, so hash the count too.
+      if (counts) hash = Hash(hash, HashRow({&weight, 1}));
     }
     largest_weight = std::max(largest_weight, std::abs(weight));
     ++row_counts.weighted_rows;
     row_counts.unit_rows += weight == 1 ? 1 : 0;
-    // Independent samples of counts may share rows, so hash the count too.
-    const uint64_t hash = HashRow({score, score + int{d}});
-    row_counts.fingerprint += counts ? Hash(hash, HashRow({&weight, 1})) : hash;
+    row_counts.fingerprint += hash;
   }
-  for (int j = 0; j < d; ++j) {
-    largest[j] = std::max(largest[j], largest_score[j]);
-  }
-  largest[d] = std::max(largest[d], largest_weight);
+  largest.back() = std::max(largest.back(), largest_weight);
   return row_counts;
 }
 
@@ -102,6 +101,11 @@ Rows CopyRows(Context& context, Strided<const T> scores, const T* weights) {
   context.ForEachChunk(rows.count, [&](RowRange range, int) {
     WithDimension(rows.columns, [&](auto d) {
       double* copy = rows.scores.data() + range.begin * d;
+      if (scores.column_stride == 1 && scores.row_stride == d) {
+        std::copy_n(&scores(range.begin, 0), range.size() * d, copy);
+        return;
+      }
+
       for (int64_t i = range.begin; i < range.end; ++i) {
         for (int j = 0; j < d; ++j) *copy++ = scores(i, j);
       }
@@ -163,9 +167,7 @@ void Table::Survey(Context& context, Extent extent) {
   std::vector<RowCounts> counted(context.threads());
   Matrix largest(context.threads(), columns() + 1);
   context.ForEachChunk(rows(), [&](RowRange range, int worker) {
-    WithDimension(columns(), [&](auto d) {
-      counted[worker].Add(SurveyChunk(*this, d, range, largest.row(worker)));
-    });
+    counted[worker].Add(SurveyChunk(*this, range, largest.row(worker)));
   });
   for (int worker = 1; worker < context.threads(); ++worker) {
     counted[0].Add(counted[worker]);

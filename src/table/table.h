@@ -13,6 +13,7 @@
 #include "numerics/matrix.h"
 #include "numerics/random.h"
 #include "table/description.h"
+#include "table/row_weights.h"
 #include "table/scaling.h"
 
 namespace scorequant {
@@ -35,13 +36,22 @@ template <typename T>
 Rows CopyRows(Context& context, Strided<const T> scores, const T* weights);
 
 // Equal rows have equal hashes: adding zero makes -0 and +0 the same bits.
-inline uint64_t HashRow(std::span<const double> row) {
-  uint64_t key = 0;
-  for (const double score : row) {
-    key = std::rotl(key, 29) * 0xff51afd7ed558ccdU +
-          std::bit_cast<uint64_t>(score + 0.0);
+class RowHasher {
+ public:
+  void Add(double score) {
+    key_ = std::rotl(key_, 29) * 0xff51afd7ed558ccdU +
+           std::bit_cast<uint64_t>(score + 0.0);
   }
-  return Hash(key, 0);
+  uint64_t hash() const { return Hash(key_, 0); }
+
+ private:
+  uint64_t key_ = 0;
+};
+
+inline uint64_t HashRow(std::span<const double> row) {
+  RowHasher hasher;
+  for (const double score : row) hasher.Add(score);
+  return hasher.hash();
 }
 
 // Totals over the rows of every rank, or of every batch.
@@ -99,12 +109,13 @@ class Table {
   bool weights_omitted() const { return storage_->weights_omitted; }
   double scaled_weight(int64_t i) const { return weight(i) * scaling_.weight; }
 
-  // What a row of scaled weight w adds to the variance of a sum of weights:
-  // w^2, or for frequencies the sum of that over its unit copies.
-  double SquaredWeight(double w) const {
+  RowWeights weights(Weighting weighting = Weighting::kSigned) const {
+    static constexpr double kOne = 1;
     const bool copies = description_.weight_kind == WeightKind::kFrequency;
-    return w * (copies ? scaling_.weight : w);
+    return {weights_ == nullptr ? &kOne : weights_, weights_ == nullptr ? 0 : 1,
+            scaling_.weight, copies ? scaling_.weight : 0, weighting};
   }
+  double SquaredWeight(double w) const { return weights().Squared(w); }
 
   int n_classes() const { return n_classes_; }  // 0 without classes.
   int row_class(int64_t i) const { return storage_->classes[i]; }

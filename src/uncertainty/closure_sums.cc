@@ -3,72 +3,37 @@
 #include <cmath>
 #include <utility>
 
-#include "numerics/dimension.h"
 #include "numerics/linear_algebra.h"
-#include "numerics/products.h"
+#include "table/passes_simd.h"
 
 namespace scorequant {
 namespace {
 
-// Where each sum stands in a pass. The second moments follow the two vectors.
-constexpr int kWeightAt = 0;
-constexpr int kAbsoluteWeightAt = 1;
-constexpr int kSquaredWeightAt = 2;
-constexpr int kMomentsAt = 3;
-
-constexpr int PassWidth(int d) { return kMomentsAt + d * (2 + d); }
-
-[[gnu::flatten]] void AddClosureChunk(const Table& table, RowRange range,
-                                      auto d, const double* origin,
-                                      std::span<double> chunk) {
-  const double* scale = table.scaling().columns.data();
-  WithLocalSums<kMomentsAt, 2>(d, chunk.data(), [&](double* __restrict sums) {
-    Products<decltype(d)> products(d, chunk.subspan(kMomentsAt + 2 * d));
-    for (int64_t i = range.begin; i < range.end; ++i) {
-      if (table.weight(i) == 0) continue;
-      const double w = table.scaled_weight(i);
-      const double q = table.SquaredWeight(w);
-      const double* score = table.row(i).data();
-      const auto r = [&](int j) { return score[j] * scale[j] - origin[j]; };
-      sums[kWeightAt] += w;
-      sums[kAbsoluteWeightAt] += std::abs(w);
-      sums[kSquaredWeightAt] += q;
-      const int columns = d;
-#pragma GCC unroll 4
-      for (int j = 0; j < columns; ++j) sums[kMomentsAt + j] += w * r(j);
-      products.Add(q, r, sums + kMomentsAt + d);
-    }
-    products.Flush();
-  });
-}
-
 ClosureSums SumAbout(Context& context, const Table& table,
                      const std::vector<double>& origin) {
   const int columns = table.columns();
+  const double* scale = table.scaling().columns.data();
   const std::vector<double> totals = context.SumOverRows(
-      table.rows(), PassWidth(columns),
+      table.rows(), WeightSums::kWidth + columns * (2 + columns),
       [&](RowRange range, std::span<double> chunk) {
-        WithDimension(columns, [&](auto d) {
-          AddClosureChunk(table, range, d, origin.data(), chunk);
-        });
+        const ChunkRows rows = ChunkRows::Of(table, range);
+        const std::span<double> moments = chunk.subspan(WeightSums::kWidth);
+        AddWeights(rows, chunk.data());
+        AddMoments(rows, {scale, origin.data(), moments.data()});
+        AddMoments(rows, {scale, origin.data(), &moments[columns],
+                          moments.subspan(2 * columns), 0, true});
       });
-  const auto first = totals.begin() + kMomentsAt;
+  const auto first = totals.begin() + WeightSums::kWidth;
   const auto squared_first = first + columns;
   const auto second = squared_first + columns;
-  ClosureSums sums{table.scaling(),
-                   totals[kWeightAt],
-                   totals[kAbsoluteWeightAt],
-                   totals[kSquaredWeightAt],
-                   origin,
-                   {first, squared_first},
-                   {squared_first, second},
-                   Matrix(columns, columns, {second, totals.end()})};
-  for (int j = 0; j < columns; ++j) {
-    for (int k = 0; k < j; ++k) {
-      sums.second_moments(k, j) = sums.second_moments(j, k);
-    }
-  }
-  return sums;
+  return {table.scaling(),
+          totals[WeightSums::kWeight],
+          totals[WeightSums::kAbsolute],
+          totals[WeightSums::kSquared],
+          origin,
+          {first, squared_first},
+          {squared_first, second},
+          Matrix(columns, columns, {second, totals.end()})};
 }
 
 void ChangeScaling(const Scaling& target, ClosureSums& sums) {

@@ -60,6 +60,23 @@ TEST(QuickFit, FillsEveryBinWhereTheSampleCannot) {
   EXPECT_EQ(UsedBins(Fitted(sample, 6, Quick())), 6);
 }
 
+TEST(QuickFit, IsTheFullFitWhereItFallsBack) {
+  Sample sample = GaussianSample(50000, 2, 3);
+  const Sample rare = GaussianSample(8, 2, 9);
+  for (int64_t i = 0; i < sample.rows(); ++i) {
+    sample.at(i, 0) = static_cast<double>(i % 3);
+    sample.at(i, 1) = i % 3 == 1;
+    for (int j = 0; j < 2 && i < 16; ++j)
+      sample.at(i, j) = 0.01 * rare.at(i / 2, j);
+  }
+  const Fitted fit(sample, 9, Quick());
+  const Fitted full(sample, 9);
+  EXPECT_EQ(fit.report.String("stop_reason"), "converged");
+  EXPECT_EQ(fit.RuleText(), full.RuleText());
+  EXPECT_EQ(fit.report.Double("best_remaining_gain"),
+            full.report.Double("best_remaining_gain"));
+}
+
 TEST(QuickFit, KeepsFloors) {
   const Fitted fit(GaussianSample(9000, 2, 4), 6,
                    Quick().Set("min_bin_rows", 1400));

@@ -39,7 +39,10 @@ Intervals SolveLine(const Line& line, int n_bins, int threads = 1) {
   for (double& weight : weights) weight = std::abs(weight);
   return BestIntervals(context, line.values, weights, n_bins,
                        line.floors ? &*line.floors : nullptr,
-                       [&](int64_t i) { return line.OccupancyOf(i); });
+                       [&](std::span<const int32_t> rows, Occupancy* out) {
+                         for (const int32_t i : rows)
+                           *out++ = line.OccupancyOf(i);
+                       });
 }
 
 // The scatter of every run of distinct values, from the sum over pairs, in

@@ -4,6 +4,7 @@
 #define SCOREQUANT_SOLVERS_COMMON_SOLUTION_H_
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/buffer.h"
@@ -12,11 +13,18 @@
 
 namespace scorequant {
 
+// What the exchange's last scan found, if that left nothing to move.
+struct FinalScan {
+  double value;
+  double best_gain;
+};
+
 struct Solution {
-  AffineRule rule;              // For raw scores.
-  Buffer<int32_t> free_labels;  // Only if they were asked for.
+  AffineRule rule;         // For raw scores.
+  Buffer<int32_t> labels;  // The exchange's. They need not be the rule's.
   StopReason stop_reason = StopReason::kConverged;
   std::vector<double> history;  // Of Metric::value().
+  std::optional<FinalScan> scan = std::nullopt;
 };
 
 }  // namespace scorequant

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "numerics/dimension.h"
 #include "numerics/linear_algebra.h"
+#include "table/passes_simd.h"
 
 namespace scorequant {
 
@@ -32,36 +32,27 @@ WhitenedSums SumWhitened(Context& context, const WorkRows& rows,
                          const WhitenedBasis& basis, const int32_t* labels,
                          int n_bins, Weighting weighting) {
   // The map is linear, so it is applied to the sums and not to every row.
-  const int width = WhitenedSums::kPoint + basis.columns();
-  const double* anchor = basis.anchor.data();
-  const Matrix raw(
-      n_bins, width,
-      context.SumOverRows(
-          rows.size(), int64_t{n_bins} * width,
-          [&](RowRange range, std::span<double> chunk) {
-            WithDimension(basis.columns(), [&](auto d) {
-              const double factor = basis.weight_factor;
-              for (int64_t i = range.begin; i < range.end; ++i) {
-                const double w = rows.weight(i, weighting) * factor;
-                if (w == 0) continue;
-                const double* score = rows.row(i).data();
-                double* __restrict bin =
-                    chunk.data() + labels[i] * (WhitenedSums::kPoint + d);
-                bin[WhitenedSums::kCount] += 1;
-                bin[WhitenedSums::kWeight] += w;
-                for (int j = 0; j < d; ++j) {
-                  bin[WhitenedSums::kPoint + j] += w * (score[j] - anchor[j]);
-                }
-              }
-            });
-          }));
+  const int d = basis.columns();
+  const int64_t scores_at = int64_t{n_bins} * WeightSums::kWidth;
+  const std::vector<double> ones(d, 1);
+  RowWeights weights = rows.weights(weighting);
+  weights.scale *= basis.weight_factor;
+  const std::vector<double> raw = context.SumOverRows(
+      rows.size(), scores_at + int64_t{n_bins} * d,
+      [&](RowRange range, std::span<double> sums) {
+        const ChunkRows chunk{
+            rows.scores().data, d, weights, range, labels, n_bins};
+        AddWeights(chunk, sums.data());
+        AddMoments(chunk, {ones.data(), basis.anchor.data(), &sums[scores_at]});
+      });
   WhitenedSums whitened(n_bins, basis.rank());
-  for (int b = 0; b < n_bins; ++b) {
-    std::copy_n(raw.row(b).begin(), WhitenedSums::kPoint,
-                whitened.sums.row(b).begin());
+  for (int64_t b = 0; b < n_bins; ++b) {
+    const double* totals = &raw[b * WeightSums::kWidth];
+    whitened.sums(b, WhitenedSums::kCount) = totals[WeightSums::kCount];
+    whitened.sums(b, WhitenedSums::kWeight) = totals[WeightSums::kWeight];
     for (int k = 0; k < basis.rank(); ++k) {
       whitened.sums(b, WhitenedSums::kPoint + k) =
-          Dot(basis.map.row(k), raw.row(b).subspan(WhitenedSums::kPoint));
+          Dot(basis.map.row(k), std::span(raw).subspan(scores_at + b * d, d));
     }
   }
   return whitened;

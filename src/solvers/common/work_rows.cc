@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "table/passes_simd.h"
+
 namespace scorequant {
 namespace {
 
@@ -18,7 +20,10 @@ class DistinctRows {
   }
 
   int32_t NumberOf(std::span<const double> row) {
-    for (uint64_t probe = HashRow(row);; ++probe) {
+    return NumberOf(row, HashRow(row));
+  }
+  int32_t NumberOf(std::span<const double> row, uint64_t hash) {
+    for (uint64_t probe = hash;; ++probe) {
       int32_t& slot = slots_[probe & (slots_.size() - 1)];
       if (slot < 0) {
         rows_.push_back(row.data());
@@ -58,7 +63,10 @@ WorkRows GatherRows(Ranks& ranks, const WorkRows& rows) {
 
 WorkRows::WorkRows(const Table& table, std::span<const int> floor_classes,
                    std::span<const int> background_classes)
-    : table_(&table), scores_(table.scores()) {
+    : table_(&table),
+      scores_(table.scores()),
+      absolute_(table.weights(Weighting::kAbsolute)),
+      signed_(table.weights()) {
   if (!floor_classes.empty()) counted_.resize(kMaxClasses);
   for (const int counted : floor_classes) counted_[counted] = true;
   if (!background_classes.empty()) background_.resize(kMaxClasses);
@@ -69,7 +77,12 @@ WorkRows::WorkRows(int columns, std::vector<double> scores,
                    std::vector<Load> loads)
     : copied_scores_(std::move(scores)),
       loads_(std::move(loads)),
-      scores_{copied_scores_.data(), std::ssize(loads_), columns, columns, 1} {}
+      scores_{copied_scores_.data(), std::ssize(loads_), columns, columns, 1} {
+  if (loads_.empty()) return;
+  constexpr int64_t kStride = sizeof(Load) / sizeof(double);
+  absolute_ = {&loads_[0].absolute_weight, kStride};
+  signed_ = {&loads_[0].occupancy.net_weight, kStride};
+}
 
 std::optional<MergedRows> MergeEqualRows(Context& context,
                                          const WorkRows& rows) {
@@ -80,8 +93,13 @@ std::optional<MergedRows> MergeEqualRows(Context& context,
   const int columns = static_cast<int>(all.scores().columns);
   DistinctRows distinct(columns, all.size());
   std::vector<int32_t> numbers(all.size());
+  Buffer<uint64_t> hashes(all.size());
+  context.ForEachChunk(all.size(), [&](RowRange range, int) {
+    HashRows({all.scores().data, columns, all.weights(), range},
+             &hashes[range.begin]);
+  });
   for (int64_t i = 0; i < all.size(); ++i)
-    numbers[i] = distinct.NumberOf(all.row(i));
+    numbers[i] = distinct.NumberOf(all.row(i), hashes[i]);
   if (!gathered && distinct.size() == all.size()) return std::nullopt;
 
   std::vector<WorkRows::Load> merged(distinct.size());

@@ -38,17 +38,14 @@ class WorkRows {
   }
 
   // In scaled units. Solvers place bins by |w|; floors and reports use w.
+  RowWeights weights(Weighting weighting = Weighting::kAbsolute) const {
+    return weighting == Weighting::kAbsolute ? absolute_ : signed_;
+  }
   double weight(int64_t i, Weighting weighting = Weighting::kAbsolute) const {
-    const bool absolute = weighting == Weighting::kAbsolute;
-    if (table_ == nullptr) {
-      return absolute ? loads_[i].absolute_weight
-                      : loads_[i].occupancy.net_weight;
-    }
-    const double w = table_->scaled_weight(i);
-    return absolute ? std::abs(w) : w;
+    return weights(weighting)[i];
   }
 
-  Occupancy occupancy(int64_t i) const {
+  [[gnu::always_inline]] Occupancy occupancy(int64_t i) const {
     if (table_ == nullptr) return loads_[i].occupancy;
     const double w = table_->scaled_weight(i);
     const auto among = [&](const std::vector<bool>& classes) {
@@ -73,6 +70,8 @@ class WorkRows {
   std::vector<double> copied_scores_;
   std::vector<Load> loads_;
   Strided<const double> scores_;
+  RowWeights absolute_{};
+  RowWeights signed_{};
 };
 
 // The rows of all ranks, on every rank, with equal ones merged.

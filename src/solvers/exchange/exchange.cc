@@ -162,7 +162,11 @@ double Exchange(Context& context, const WorkRows& rows,
                               {.policy = policy, .reach = reach});
     const int64_t moves =
         SweepCandidates(context.monitor(), policy, reach, scan, *state);
-    if (moves == 0) return value;
+    if (moves == 0) {
+      solution.scan = {value, scan.best_gain};
+      return value;
+    }
+
     for (const Candidate& candidate : scan.candidates) {
       if (candidate.rank == context.ranks().rank()) {
         labels[candidate.row] = candidate.bin;

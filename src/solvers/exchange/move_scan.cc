@@ -7,6 +7,7 @@
 #include "numerics/linear_algebra.h"
 #include "rule/predict_simd.h"
 #include "solvers/common/block_simd.h"
+#include "table/passes_simd.h"
 
 namespace scorequant {
 namespace {
@@ -16,6 +17,9 @@ constexpr int kScanBlock = BlockMapper::kBlockRows;
 // Far above the rounding of a squared distance that was expanded in double
 // precision, relative to the squared norms in it.
 constexpr double kExpansionError = 1e-10;
+
+// Over the mean weight of a chunk.
+constexpr double kUsualWeight = 2;
 
 // For the candidates of one scan, over all ranks. The rest wait for the next.
 constexpr int64_t kCandidateBytes = int64_t{8} << 20;
@@ -37,25 +41,17 @@ class ChunkScanner {
   // `map` and `means` are in coordinates where the metric is Euclidean.
   void Scan(RowRange chunk, const Matrix& map, const Matrix& means,
             const Matrix& mean_columns, MoveScan& found) {
-    Buffer<double> weights(chunk.size());
-    double heaviest = 0;
-    double total = 0;
-    for (int64_t i = chunk.begin; i < chunk.end; ++i) {
-      const double w =
-          rows_.weight(i, request_.weighting) * basis_.weight_factor;
-      weights[i - chunk.begin] = w;
-      heaviest = std::max(heaviest, w);
-      total += std::abs(w);
-    }
+    const RowWeights weights = rows_.weights(request_.weighting);
+    const double factor = basis_.weight_factor;
     // A few very heavy rows must not loosen the bound for all the others.
-    const double usual =
-        std::min(heaviest, 2 * total / static_cast<double>(chunk.size()));
-    const AffineRule bounds = BoundRule(usual, means);
-    std::vector<double> usual_leaving(state_.n_bins(), kNoValue);  // alpha / w
+    std::array<double, WeightSums::kWidth> totals{};
+    AddWeights({nullptr, 0, weights, chunk}, totals.data());
+    usual_ = kUsualWeight * factor * totals[WeightSums::kAbsolute] /
+             static_cast<double>(chunk.size());
+    const AffineRule rule = BoundRule(means);
+    std::vector<Bound> usual_bounds;
     for (int b = 0; b < state_.n_bins(); ++b) {
-      if (state_.CanLeave(b, usual)) {
-        usual_leaving[b] = LeavingWeight(usual, state_.weight(b)) / usual;
-      }
+      usual_bounds.push_back(BoundFor(usual_, b));
     }
     BlockMapper mapper(basis_.anchor, map);
     std::array<int32_t, kScanBlock> nearest{};
@@ -66,39 +62,26 @@ class ChunkScanner {
       const RowRange block{begin, std::min(chunk.end, begin + kScanBlock)};
       const double* z = mapper.Map(rows_.scores(), block);
       const double* norms = z + basis_.rank() * kScanBlock;
-      ScanRuleBlock(bounds, z, static_cast<int>(block.size()), nearest.data(),
+      ScanRuleBlock(rule, z, static_cast<int>(block.size()), nearest.data(),
                     least.data(), margins.data(),
                     Ahead(rows_.scores(), block.end));
       for (int k = 0; k < block.size(); ++k) {
-        const double w = weights[begin - chunk.begin + k];
+        const double w = weights[begin + k] * factor;
         const int bin = labels_[begin + k];
-        if (w == 0) continue;
-        // The bound below, for the usual weight: this takes no division.
-        const double slack =
-            kExpansionError *
-            (norms[k] + std::abs(least[k]) * inverse_shares_[bin]);
-        if (w > 0 && w <= usual && nearest[k] == bin &&
-            w * (usual_leaving[bin] *
-                     (least[k] * inverse_shares_[bin] + slack) -
-                 (least[k] + margins[k] - slack)) <=
-                std::min(found.best_gain, -reach * w)) {
+        const auto ruled_out = [&](const Bound& bound) {
+          const double gain = bound.own * std::abs(least[k]) +
+                              bound.norm * norms[k] - bound.margin * margins[k];
+          return w > 0 && nearest[k] == bin && gain <= -reach &&
+                 w * gain <= found.best_gain;
+        };
+        // The usual weight's bound holds for all below, and takes no division.
+        if (w <= usual_ && ruled_out(usual_bounds[bin])) [[likely]]
           continue;
-        }
+        if (w == 0 || ruled_out(BoundFor(w, bin))) continue;
         if (!state_.CanLeave(bin, w)) {
-          if (!request_.policy && state_.Outweighs(bin, w)) {
+          if (state_.Outweighs(bin, w))
             ExamineAgainstRest(begin + k, w, bin, found);
-          }
           continue;
-        }
-        if (w > 0 && nearest[k] == bin) {
-          const double own = least[k] * inverse_shares_[bin];
-
-          const double joining =
-              w <= usual ? w : w * (lightest_ + usual) / (lightest_ + w);
-          const double bound =
-              LeavingWeight(w, state_.weight(bin)) * (own + slack) -
-              joining * (least[k] + margins[k] - slack);
-          if (bound <= std::min(found.best_gain, -reach * w)) continue;
         }
         for (int j = 0; j < basis_.rank(); ++j) z_[j] = z[j * kScanBlock + k];
         SquaredDistances(z_, mean_columns, distances_);
@@ -108,15 +91,34 @@ class ChunkScanner {
   }
 
  private:
+  // Per unit weight, a row that is nearest to its own bin gains at most
+  // own |t| + norm |z|^2 - margin (t' - t), for the two least terms of
+  // BoundRule.
+  struct Bound {
+    double own;
+    double norm;
+    double margin;
+  };
+
+  // beta / w is at least share_b for w up to the usual weight, and beyond that
+  // at least share_b (W + usual) / (W + w), where W is the lightest bin's
+  // weight.
+  Bound BoundFor(double w, int bin) const {
+    if (!state_.CanLeave(bin, w)) return {kNoValue, kNoValue, kNoValue};
+    const double leaving = LeavingWeight(w, state_.weight(bin)) / w;
+    const double joining =
+        std::min(1.0, (lightest_ + usual_) / (lightest_ + w));
+    const double slack = kExpansionError * (leaving + joining);
+    return {(leaving + slack) * inverse_shares_[bin] - joining, slack, joining};
+  }
+
   // A rule on (z, |z|^2) whose term for bin b is share_b |z - mean_b|^2, with
-  // share_b = W_b / (W_b + usual). It bounds the cost of joining b from below:
-  // beta / w is at least share_b for w up to `usual`, and beyond that at least
-  // share_b (W + usual) / (W + w), where W is the lightest bin's weight.
-  AffineRule BoundRule(double usual, const Matrix& means) {
+  // share_b = W_b / (W_b + usual).
+  AffineRule BoundRule(const Matrix& means) {
     const int rank = means.columns();
     AffineRule rule{{}, Matrix(means.rows(), rank + 1), {}};
     for (int b = 0; b < means.rows(); ++b) {
-      const double share = state_.weight(b) / (state_.weight(b) + usual);
+      const double share = state_.weight(b) / (state_.weight(b) + usual_);
       lightest_ = std::min(lightest_, state_.weight(b));
       AddScaled(-2 * share, means.row(b), rule.slopes.row(b));
       rule.slopes(b, rank) = share;
@@ -204,6 +206,7 @@ class ChunkScanner {
   const ExchangeState& state_;
   const ScanRequest& request_;
   std::vector<double> inverse_shares_;
+  double usual_ = 0;
   double lightest_ = kInfinity;
   std::vector<double> x_;
   std::vector<double> z_;

@@ -8,7 +8,6 @@
 #include "solvers/exchange/annealing.h"
 #include "solvers/exchange/exchange.h"
 #include "solvers/lloyd/multistart.h"
-#include "solvers/lloyd/quick_rule.h"
 
 namespace scorequant {
 namespace {
@@ -141,7 +140,7 @@ class Optimizer {
     const std::vector<int32_t> intervals =
         EfficientScoreLabels(context_, rows_, basis_, request_.n_bins);
     for (int64_t run = 0; run < runs; ++run) {
-      const int32_t* start = best_ ? best_->free_labels.data() : nullptr;
+      const int32_t* start = best_ ? best_->labels.data() : nullptr;
       if (run % 2 == 0 && !intervals.empty()) start = intervals.data();
       if (start == nullptr) continue;
       Finalist finalist{
@@ -167,9 +166,7 @@ class Optimizer {
       value = Exchange(context_, rows_, basis_, request_, finalist.steps_left,
                        finalist.labels.data(), solution);
       if (value == -kInfinity) return;
-      if (request_.free_labels) {
-        solution.free_labels = std::move(finalist.labels);
-      }
+      solution.labels = std::move(finalist.labels);
     }
     context_.monitor().Log(
         LogLevel::kDebug,
@@ -196,13 +193,6 @@ Solution Optimize(Context& context, const WorkRows& rows,
                   const WhitenedBasis& basis, const FitRequest& request,
                   std::span<const int32_t> initial_labels,
                   double nuisance_weight) {
-  if (request.effort == Effort::kQuick) {
-    Objective searched = basis.objective;
-    searched.nuisance_weight = nuisance_weight;
-    if (auto quick = QuickRule(context, rows, basis, searched, request)) {
-      return std::move(*quick);
-    }
-  }
   return Optimizer(context, rows, basis, request, nuisance_weight)
       .Run(initial_labels);
 }

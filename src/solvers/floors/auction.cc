@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "base/buffer.h"
 #include "numerics/dimension.h"
@@ -239,15 +239,15 @@ class Auction {
 
 std::vector<Occupancy> SumOccupancy(Context& context, const WorkRows& rows,
                                     const int32_t* labels, int n_bins) {
-  constexpr int64_t kWidth = 6;
+  constexpr int64_t kWidth = sizeof(Occupancy) / sizeof(double);
   const std::vector<double> sums = context.SumOverRows(
       rows.size(), kWidth * n_bins,
       [&](RowRange range, std::span<double> chunk) {
+        std::vector<Occupancy> own(n_bins);
         for (int64_t i = range.begin; i < range.end; ++i) {
-          AddScaled(
-              1, std::bit_cast<std::array<double, kWidth>>(rows.occupancy(i)),
-              chunk.subspan(kWidth * labels[i]));
+          own[labels[i]] += rows.occupancy(i);
         }
+        std::memcpy(chunk.data(), own.data(), chunk.size_bytes());
       });
   std::vector<Occupancy> bins;
   for (auto bin = sums.begin(); bin != sums.end(); bin += kWidth) {

@@ -97,7 +97,10 @@ Solution FitIntervals(Context& context, const WorkRows& rows,
   });
   const Intervals intervals =
       BestIntervals(context, values.span(), weights.span(), n_bins, floors,
-                    [&](int64_t i) { return rows.occupancy(i); });
+                    [&](std::span<const int32_t> numbers, Occupancy* out) {
+                      for (const int32_t i : numbers)
+                        *out++ = rows.occupancy(i);
+                    });
 
   if (const int64_t found = std::ssize(intervals.means); found < n_bins) {
     Fail(Status::kInvalidArgument, "cannot fill ", Counted(n_bins, "bin"),

@@ -114,10 +114,10 @@ std::vector<int> ShortestBins(std::span<const Occupancy> atoms,
 
 }  // namespace
 
-Intervals BestIntervals(
-    Context& context, std::span<const double> values,
-    std::span<const double> weights, int n_bins, const Floors* floors,
-    const std::function<Occupancy(int64_t row)>& occupancy) {
+Intervals BestIntervals(Context& context, std::span<const double> values,
+                        std::span<const double> weights, int n_bins,
+                        const Floors* floors,
+                        const OccupancyOfRows& occupancy) {
   const SortedAtoms sorted(context, values, weights,
                            floors != nullptr ? occupancy : nullptr);
   const Atoms atoms = sorted.atoms();

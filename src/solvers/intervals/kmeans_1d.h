@@ -7,12 +7,13 @@
 #define SCOREQUANT_SOLVERS_INTERVALS_KMEANS_1D_H_
 
 #include <cstdint>
-#include <functional>
+
 #include <span>
 #include <vector>
 
 #include "base/context.h"
 #include "solvers/common/floors.h"
+#include "solvers/intervals/sorted_values.h"
 
 namespace scorequant {
 
@@ -29,10 +30,10 @@ struct Intervals {
 // together, so fewer than n_bins distinct ones give fewer bins. With `floors`,
 // each bin must meet them and have a positive net weight, or it fails with
 // kInfeasible. That search is slower, so try the free bins first.
-Intervals BestIntervals(
-    Context& context, std::span<const double> values,
-    std::span<const double> weights, int n_bins, const Floors* floors = nullptr,
-    const std::function<Occupancy(int64_t row)>& occupancy = {});
+Intervals BestIntervals(Context& context, std::span<const double> values,
+                        std::span<const double> weights, int n_bins,
+                        const Floors* floors = nullptr,
+                        const OccupancyOfRows& occupancy = {});
 
 }  // namespace scorequant
 

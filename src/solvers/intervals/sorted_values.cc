@@ -95,10 +95,9 @@ Atoms SortRows(Context& context, std::span<const double> values,
 
 }  // namespace
 
-SortedAtoms::SortedAtoms(
-    Context& context, std::span<const double> values,
-    std::span<const double> weights,
-    const std::function<Occupancy(int64_t row)>& occupancy) {
+SortedAtoms::SortedAtoms(Context& context, std::span<const double> values,
+                         std::span<const double> weights,
+                         const OccupancyOfRows& occupancy) {
   constexpr int64_t kMostRows = int64_t{1} << 30;
   if (std::ssize(values) > kMostRows) {
     Fail(Status::kLimitExceeded, "the exact one-dimensional solver takes at ",
@@ -106,19 +105,27 @@ SortedAtoms::SortedAtoms(
   }
   atoms_ = Buffer<Atom>(std::ssize(values));
   const bool by_row = static_cast<bool>(occupancy);
-  if (by_row) occupancies_.reserve(values.size());
-  for (const Atom row :
-       SortRows(context, values, weights, by_row, atoms_.span())) {
-    if (size_ == 0 || row.value != atoms_[size_ - 1].value) {
-      atoms_[size_++] = {row.value, 0};
-      if (by_row) occupancies_.emplace_back();
-    }
-    if (by_row) {
-      const auto number = static_cast<int64_t>(row.weight);
-      atoms_[size_ - 1].weight += weights[number];
-      occupancies_.back() += occupancy(number);
-    } else {
-      atoms_[size_ - 1].weight += row.weight;
+  const int64_t rows =
+      std::ssize(SortRows(context, values, weights, by_row, atoms_.span()));
+  if (by_row) {
+    occupancies_ = Buffer<Occupancy>(rows);
+    context.ForEachChunk(rows, [&](RowRange range, int) {
+      std::vector<int32_t> numbers(range.size());
+      Atom* atom = &atoms_[range.begin];
+      for (int32_t& number : numbers) {
+        number = static_cast<int32_t>(atom->weight);
+        (atom++)->weight = weights[number];
+      }
+      occupancy(numbers, &occupancies_[range.begin]);
+    });
+  }
+  for (int64_t i = 0; i < rows; ++i) {
+    if (size_ > 0 && atoms_[i].value == atoms_[size_ - 1].value) {
+      atoms_[size_ - 1].weight += atoms_[i].weight;
+      if (by_row) occupancies_[size_ - 1] += occupancies_[i];
+    } else if (size_++ < i) {
+      atoms_[size_ - 1] = atoms_[i];
+      if (by_row) occupancies_[size_ - 1] = occupancies_[i];
     }
   }
 }

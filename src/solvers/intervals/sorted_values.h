@@ -28,19 +28,25 @@ using Cuts = std::vector<int>;
 // rounding left of a cancellation, and does not count as positive.
 inline constexpr double kCancelledShare = 4e-13;
 
+// Writes the occupancy of each of the rows.
+using OccupancyOfRows =
+    std::function<void(std::span<const int32_t> rows, Occupancy* out)>;
+
 class SortedAtoms {
  public:
   // `occupancy` may be empty, and occupancies() then is too.
   SortedAtoms(Context& context, std::span<const double> values,
               std::span<const double> weights,
-              const std::function<Occupancy(int64_t row)>& occupancy);
+              const OccupancyOfRows& occupancy);
 
   Atoms atoms() const { return atoms_.span().first(size_); }
-  std::span<const Occupancy> occupancies() const { return occupancies_; }
+  std::span<const Occupancy> occupancies() const {
+    return occupancies_.span().first(occupancies_.empty() ? 0 : size_);
+  }
 
  private:
   Buffer<Atom> atoms_;
-  std::vector<Occupancy> occupancies_;
+  Buffer<Occupancy> occupancies_;
   int64_t size_ = 0;
 };
 

@@ -17,7 +17,8 @@ constexpr double kLargestFraction = 0.4;
 // A scan of fewer rows than this costs less than making the next rule.
 constexpr double kLeastParentRows = 4096;
 constexpr int kLongestPause = 7;
-// A margin moves by about this many times the largest change in a bin's rule.
+// A typical row's margin moves by about this many times the largest change in a
+// bin's rule.
 constexpr double kDriftFactor = 1.5;
 
 }  // namespace
@@ -34,7 +35,8 @@ ActiveSets::ActiveSets(Context& context, const FloatRows& rows,
 }
 
 bool ActiveSets::Holds(const Set& set, const AffineRule& rule) const {
-  const double allowed = set.reach / kDriftFactor;
+  const double allowed =
+      set.reach * std::sqrt(1.0 + rule.n_inputs()) / kDriftFactor;
   for (int b = 0; b < rule.n_bins(); ++b) {
     double drift = std::pow(rule.offsets[b] - set.rule.offsets[b], 2);
     for (int j = 0; j < rule.n_inputs(); ++j) {
@@ -72,6 +74,9 @@ int64_t ActiveSets::Assign(const AffineRule& rule, WhitenedSums& bins,
   if (narrow) margins_.Reserve(set.rows->padded_size());
 
   PackedRule packed(rule);
+  packed.leverage = static_cast<float>(
+      1 / std::max(typical_coordinate_ * typical_coordinate_, 1e-30));
+
   // alpha - beta is about w^2 (1 / W_from + 1 / W_to), and W_to about 1 / K.
   for (int b = 0; mean_distance > 0 && b < bins.n_bins(); ++b) {
     const double inverse_weight =
@@ -93,6 +98,7 @@ int64_t ActiveSets::Assign(const AffineRule& rule, WhitenedSums& bins,
   AddScaled(1, std::span(changes).first(sums.size()), sums);
   last_moved_ = static_cast<int64_t>(changes.back());
   scanned_depth_ = depth_;
+
   if (narrow && last_moved_ > 0)
     Narrow(rule, std::max(fraction, kLeastFraction));
   return last_moved_;
@@ -117,25 +123,16 @@ void ActiveSets::Narrow(const AffineRule& rule, double fraction) {
   Set& set = sets_[depth_];
   set.rule = rule;
   set.reach = *quantile;
-  set.selection.Select(context_, parent, margins_.data(), *quantile);
-  const FloatRows& child = set.selection.rows;
-  set.own_labels.Reserve(child.padded_size());
-  set.rows = &child;
-  set.labels = set.own_labels.data();
-  set.total_rows = context_.ranks().Total(child.size());
-  std::fill(set.labels + child.size(), set.labels + child.padded_size(), 0);
-  set.selection.ForEachRow(context_, [&](int64_t i, int64_t source) {
-    set.labels[i] = parent_labels[source];
-  });
+  set.selection.Select(context_, parent, margins_.data(), *quantile,
+                       parent_labels);
+  set.rows = &set.selection.rows;
+  set.labels = set.selection.labels.data();
+  set.total_rows = context_.ranks().Total(set.rows->size());
 }
 
 void ActiveSets::Widen(int depth) {
   for (; depth_ > depth; --depth_) {
-    const Set& set = sets_[depth_];
-    int32_t* parent_labels = sets_[depth_ - 1].labels;
-    set.selection.ForEachRow(context_, [&](int64_t i, int64_t source) {
-      parent_labels[source] = set.labels[i];
-    });
+    sets_[depth_].selection.ReturnLabels(context_, sets_[depth_ - 1].labels);
   }
 }
 

@@ -44,7 +44,7 @@ class ActiveSets {
     int64_t total_rows = 0;  // On all ranks.
     // The set at depth 0 is the caller's, and uses none of these.
     Selection selection;
-    Buffer<int32_t> own_labels;
+
     AffineRule rule;   // When it was made.
     double reach = 0;  // Its rows had smaller margins than this.
   };

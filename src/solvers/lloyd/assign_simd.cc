@@ -74,6 +74,16 @@ HWY_INLINE Vector IfLess(Vector a, Vector b, Vector yes, Vector no) {
 #endif
 }
 
+HWY_INLINE Vector Lever(const FloatRows& rows, int64_t i, float leverage) {
+  Vector norm = hn::Zero(Tag());
+  for (int j = 0; j < rows.rank(); ++j) {
+    const Vector x = hn::Load(Tag(), rows.column(j) + i);
+    norm = hn::MulAdd(x, x, norm);
+  }
+  return hn::Sqrt(
+      hn::MulAdd(norm, hn::Set(Tag(), leverage), hn::Set(Tag(), 1.0F)));
+}
+
 HWY_INLINE void MoveRow(const FloatRows& rows, auto rank, int64_t i, int from,
                         int to, double* changes) {
   const double w = rows.weight(i);
@@ -157,9 +167,10 @@ int64_t AssignTiles(const FloatRows& rows, const PackedRule& rule,
       hn::Store(old, IntTag(), old_bins + v * Lanes());
       hn::Store(bins, IntTag(), labels + at);
       if (kMargins) {
-        hn::Store(hn::Min(hn::Sub(second[v], best[v]),
-                          hn::Set(Tag(), rule.largest_margin)),
-                  Tag(), margins + at);
+        const Vector margin = hn::Min(hn::Sub(second[v], best[v]),
+                                      hn::Set(Tag(), rule.largest_margin));
+        hn::Store(hn::Div(margin, Lever(rows, at, rule.leverage)), Tag(),
+                  margins + at);
       }
     }
     if (changed == 0) continue;

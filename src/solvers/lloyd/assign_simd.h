@@ -35,6 +35,9 @@ struct PackedRule {
   std::vector<float> values;
   // Empty, or for each bin what its own rows add to its term, per unit weight.
   std::vector<float> repulsion;
+  // A change of the rule moves the terms of far rows most, so margins are
+  // divided by sqrt(1 + leverage |x|^2).
+  float leverage = 0;
   // Of a shortlist: the least by which a bin that was left out loses.
   float largest_margin = std::numeric_limits<float>::max();
 };

@@ -10,8 +10,8 @@
 namespace scorequant {
 namespace {
 
-// A row is drawn if its Uniform is below its Chance. Rows are numbered across
-// the ranks, which thus draw what one process would.
+// A row is drawn if its uniform draw is below its Chance. Rows are numbered
+// across the ranks, which thus draw what one process would.
 class Lottery {
  public:
   Lottery(int64_t first_row, double spread, double total_rows, double wanted,
@@ -26,8 +26,10 @@ class Lottery {
   double Chance(double w, double squared_norm) const {
     return even_ + w * (by_weight_ + by_information_ * squared_norm);
   }
-  double Uniform(int64_t i) const {
-    return ToUniform(Hash(stream_, first_row_ + i));
+  Buffer<double> Uniforms(RowRange range) const {
+    Buffer<double> uniforms(range.size());
+    DrawUniforms(stream_, first_row_ + range.begin, uniforms.span());
+    return uniforms;
   }
 
  private:
@@ -50,10 +52,11 @@ FloatRows SampleFloatRows(Context& context, const FloatRows& rows,
   context.ForEachChunk(rows.size(), [&](RowRange range, int) {
     MeasureDistances(rows, range, origin.data(), false, shortfalls.data(),
                      nullptr);
+    const Buffer<double> uniforms = lottery.Uniforms(range);
     for (int64_t i = range.begin; i < range.end; ++i) {
       const double w = rows.weight(i);
-      const double chance = w == 0 ? 0 : lottery.Chance(w, shortfalls[i]);
-      shortfalls[i] = static_cast<float>(lottery.Uniform(i) - chance);
+      const double chance = lottery.Chance(w, shortfalls[i]) * (w == 0 ? 0 : 1);
+      shortfalls[i] = static_cast<float>(uniforms[i - range.begin] - chance);
     }
   });
   Selection sample;
@@ -83,14 +86,18 @@ WorkRows SampleRows(Context& context, const WorkRows& rows,
       ChunkCount(rows.size()));
   context.ForEachChunk(rows.size(), [&](RowRange chunk, int) {
     BlockMapper mapper(basis.anchor, basis.map);
+    const Buffer<double> uniforms = lottery.Uniforms(chunk);
+    const RowWeights weights = rows.weights();
+
     for (int64_t begin = chunk.begin; begin < chunk.end; begin += kBlock) {
       const RowRange block{begin, std::min(chunk.end, begin + kBlock)};
       const double* norms =
           mapper.Map(rows.scores(), block) + basis.rank() * kBlock;
       for (int64_t i = begin; i < block.end; ++i) {
-        const double w = rows.weight(i) * basis.weight_factor;
+        const double w = weights[i] * basis.weight_factor;
         const double chance = lottery.Chance(w, norms[i - begin]);
-        if (lottery.Uniform(i) >= chance || w == 0) continue;
+        if (uniforms[i - chunk.begin] >= chance || w == 0) [[likely]]
+          continue;
         drawn[chunk.begin / kChunkRows].emplace_back(i, std::min(1.0, chance));
       }
     }

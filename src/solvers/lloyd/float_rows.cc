@@ -1,5 +1,6 @@
 #include "solvers/lloyd/float_rows.h"
 
+#include <array>
 #include <numeric>
 
 #include "solvers/common/block_simd.h"
@@ -26,27 +27,49 @@ void FloatRows::Resize(int64_t size, int rank) {
 }
 
 void Selection::Select(Context& context, const FloatRows& parent,
-                       const float* keys, float threshold) {
+                       const float* keys, float threshold,
+                       const int32_t* parent_labels) {
+  const auto keys_of = [&](RowRange range) {
+    return std::span(keys + range.begin, range.size());
+  };
   starts.assign(ChunkCount(parent.size()) + 1, 0);
   context.ForEachChunk(parent.size(), [&](RowRange range, int) {
-    int32_t count = 0;
-    for (int64_t i = range.begin; i < range.end; ++i) {
-      count += keys[i] < threshold ? 1 : 0;
-    }
-    starts[range.begin / kChunkRows + 1] = count;
+    starts[range.begin / kChunkRows + 1] =
+        CountUnder(keys_of(range), threshold);
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   rows.Resize(starts.back(), parent.rank());
   rows.compact = parent.compact;
-  sources.Reserve(starts.back());
+  if (parent_labels != nullptr) {
+    sources.Reserve(rows.size());
+    labels.Reserve(rows.padded_size());
+    std::fill(labels.data() + rows.size(), labels.data() + rows.padded_size(),
+              0);
+  }
+  alignas(64) static constexpr auto kPlaces = [] {
+    std::array<int32_t, kChunkRows> places{};
+    std::iota(places.begin(), places.end(), 0);
+    return places;
+  }();
   context.ForEachChunk(parent.size(), [&](RowRange range, int) {
-    const int64_t first = starts[range.begin / kChunkRows];
-    const int64_t end = starts[range.begin / kChunkRows + 1];
-    ListUnder(keys, range, threshold, sources.data() + first);
+    const auto copy = [&](const auto* from, auto* to) {
+      CopyUnder(keys_of(range), threshold, from,
+                to + starts[range.begin / kChunkRows]);
+    };
     for (int j = 0; j <= parent.rank(); ++j) {
-      const float* from = parent.column(j) + range.begin;
-      float* to = rows.column(j);
-      for (int64_t i = first; i < end; ++i) to[i] = from[sources[i]];
+      copy(parent.column(j) + range.begin, rows.column(j));
+    }
+    if (parent_labels == nullptr) return;
+    copy(parent_labels + range.begin, labels.data());
+    copy(kPlaces.data(), sources.data());
+  });
+}
+
+void Selection::ReturnLabels(Context& context, int32_t* parent_labels) const {
+  context.ForEach(std::ssize(starts) - 1, [&](int64_t chunk, int) {
+    int32_t* own = parent_labels + chunk * kChunkRows;
+    for (int64_t i = starts[chunk]; i < starts[chunk + 1]; ++i) {
+      own[sources[i]] = labels[i];
     }
   });
 }
@@ -59,6 +82,10 @@ FloatRows MakeFloatRows(Context& context, const WorkRows& rows,
   whitened.Resize(rows.size(), rank);
   context.ForEachChunk(rows.size(), [&](RowRange chunk, int) {
     BlockMapper mapper(basis.anchor, basis.map);
+    const RowWeights weights = rows.weights();
+    const double factor = basis.weight_factor;
+    float* float_weights = whitened.column(rank);
+
     for (int64_t begin = chunk.begin; begin < chunk.end; begin += kBlock) {
       const RowRange block{begin, std::min(chunk.end, begin + kBlock)};
       const double* mapped = mapper.Map(rows.scores(), block);
@@ -67,8 +94,8 @@ FloatRows MakeFloatRows(Context& context, const WorkRows& rows,
                     whitened.column(j) + begin);
       }
       for (int64_t i = begin; i < block.end; ++i) {
-        const double w = rows.weight(i) * basis.weight_factor;
-        whitened.column(rank)[i] = static_cast<float>(w);
+        const double w = weights[i] * factor;
+        float_weights[i] = static_cast<float>(w);
         if (w >= kLeastWeight) continue;
         for (int j = 0; j <= rank; ++j) whitened.column(j)[i] = 0;
       }

@@ -50,20 +50,13 @@ class FloatRows {
 
 // A copy of those rows of a parent whose key is under a threshold.
 struct Selection {
+  // If the parent has labels, these rows get theirs.
   void Select(Context& context, const FloatRows& parent, const float* keys,
-              float threshold);
-
-  // Calls visit(row here, row in the parent) for each row.
-  template <typename Visit>
-  void ForEachRow(Context& context, const Visit& visit) const {
-    context.ForEach(std::ssize(starts) - 1, [&](int64_t chunk, int) {
-      for (int64_t i = starts[chunk]; i < starts[chunk + 1]; ++i) {
-        visit(i, chunk * kChunkRows + sources[i]);
-      }
-    });
-  }
+              float threshold, const int32_t* parent_labels = nullptr);
+  void ReturnLabels(Context& context, int32_t* parent_labels) const;
 
   FloatRows rows;
+  Buffer<int32_t> labels;
   std::vector<int64_t> starts;  // Where each chunk of the parent begins here.
   Buffer<int32_t> sources;      // Each row's place in its chunk of the parent.
 };

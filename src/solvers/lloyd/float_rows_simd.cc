@@ -1,9 +1,11 @@
 #include "solvers/lloyd/float_rows_simd.h"
 
-#include <bit>
+#include <algorithm>
+#include <array>
 
 #include "base/simd_dispatch.h"
 #include "base/simd_vectors.h"
+#include "numerics/random.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solvers/lloyd/float_rows_simd.cc"
@@ -42,27 +44,36 @@ void Distances(const FloatRows& rows, RowRange range, const float* point,
   }
 }
 
-void ListKeys(const float* keys, RowRange range, float threshold,
-              int32_t* places) {
-  const auto limit = hn::Set(Tag(), threshold);
-  for (int64_t tile = range.begin; tile < range.end;
-       tile += FloatRows::kTileRows) {
-    uint64_t under = 0;
-    for (int lane = 0; lane < FloatRows::kTileRows; lane += Lanes()) {
-      uint64_t bits = 0;
-      hn::StoreMaskBits(Tag(),
-                        hn::Lt(hn::Load(Tag(), keys + tile + lane), limit),
-                        reinterpret_cast<uint8_t*>(&bits));
-      under |= bits << lane;
+int64_t Count(std::span<const float> keys, float threshold) {
+  int32_t count = 0;
+  for (const float key : keys) count += key < threshold ? 1 : 0;
+  return count;
+}
+
+void Copy(std::span<const float> keys, float threshold, const void* values,
+          void* kept) {
+  // A vector is stored whole, and `kept` has no room for that.
+  std::array<float, kChunkRows + kMostLanes<float>> packed;
+  size_t count = 0;
+  for (size_t i = 0; i < keys.size(); i += Lanes()) {
+    auto under =
+        hn::Lt(hn::Load(Tag(), keys.data() + i), hn::Set(Tag(), threshold));
+    if (keys.size() - i < kMostLanes<float>) {
+      under = hn::And(under, hn::FirstN(Tag(), keys.size() - i));
     }
-    if (range.end - tile < FloatRows::kTileRows) {
-      under &= (uint64_t{1} << (range.end - tile)) - 1;
-    }
-    for (; under != 0; under &= under - 1) {
-      *places++ =
-          static_cast<int32_t>(tile - range.begin) + std::countr_zero(under);
-    }
+    const float* own = static_cast<const float*>(values) + i;
+    __builtin_prefetch(own + std::min<size_t>(512, keys.size() - i));
+    const auto all = hn::Load(Tag(), own);
+
+    hn::StoreU(hn::Compress(all, under), Tag(), &packed[count]);
+    count += hn::CountTrue(Tag(), under);
   }
+  std::copy_n(reinterpret_cast<const char*>(packed.data()),
+              count * sizeof(float), static_cast<char*>(kept));
+}
+
+void Uniforms(uint64_t stream, int64_t first, std::span<double> uniforms) {
+  for (double& uniform : uniforms) uniform = ToUniform(Hash(stream, first++));
 }
 
 }  // namespace
@@ -73,7 +84,9 @@ HWY_AFTER_NAMESPACE();
 namespace scorequant {
 
 HWY_EXPORT(Distances);
-HWY_EXPORT(ListKeys);
+HWY_EXPORT(Count);
+HWY_EXPORT(Copy);
+HWY_EXPORT(Uniforms);
 
 void MeasureDistances(const FloatRows& rows, RowRange range, const float* point,
                       bool keep_least, float* distances, double* tile_sums) {
@@ -81,9 +94,17 @@ void MeasureDistances(const FloatRows& rows, RowRange range, const float* point,
   (rows, range, point, keep_least, distances, tile_sums);
 }
 
-void ListUnder(const float* keys, RowRange range, float threshold,
-               int32_t* places) {
-  SCOREQUANT_DISPATCH(ListKeys)(keys, range, threshold, places);
+int64_t CountUnder(std::span<const float> keys, float threshold) {
+  return HWY_DYNAMIC_DISPATCH(Count)(keys, threshold);
+}
+
+void CopyUnder(std::span<const float> keys, float threshold, const void* values,
+               void* kept) {
+  HWY_DYNAMIC_DISPATCH(Copy)(keys, threshold, values, kept);
+}
+
+void DrawUniforms(uint64_t stream, int64_t first, std::span<double> uniforms) {
+  HWY_DYNAMIC_DISPATCH(Uniforms)(stream, first, uniforms);
 }
 
 }  // namespace scorequant

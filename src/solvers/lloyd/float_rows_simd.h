@@ -5,6 +5,7 @@
 #define SCOREQUANT_SOLVERS_LLOYD_FLOAT_ROWS_SIMD_H_
 
 #include <cstdint>
+#include <span>
 
 #include "base/context.h"
 #include "solvers/lloyd/float_rows.h"
@@ -16,10 +17,14 @@ namespace scorequant {
 void MeasureDistances(const FloatRows& rows, RowRange range, const float* point,
                       bool keep_least, float* distances, double* tile_sums);
 
-// Lists the places in a range, from its start, whose key is under the
-// threshold.
-void ListUnder(const float* keys, RowRange range, float threshold,
-               int32_t* places);
+// For at most a chunk of rows.
+int64_t CountUnder(std::span<const float> keys, float threshold);
+// Copies the 32-bit values whose key is under the threshold.
+void CopyUnder(std::span<const float> keys, float threshold, const void* values,
+               void* kept);
+
+// The draws of Random for these positions of a stream.
+void DrawUniforms(uint64_t stream, int64_t first, std::span<double> uniforms);
 
 }  // namespace scorequant
 

@@ -20,7 +20,7 @@ constexpr int kGrowth = 4;
 
 constexpr int64_t kStartSteps = 30;
 constexpr int64_t kSwapSteps = 12;
-constexpr int64_t kLevelSteps = 60;
+constexpr int64_t kLevelSteps = 30;
 constexpr int64_t kScreeningSteps = 6;
 // Default swaps stop after this many in a row fail to cut the loss by this
 // share.
@@ -208,13 +208,18 @@ std::vector<Centroids> Multistart::FindCentroids(const Objective& objective) {
   Context alone = context_.Alone();
   const double work = Work(start_rows().size());
   std::vector<Centroids> candidates(CountStarts(objective));
-  alone.ForEach(std::ssize(candidates), [&](int64_t number, int) {
-    alone.monitor().Progress(
-        "starts", static_cast<double>(number) / std::ssize(candidates));
+  // Starts run side by side, but one that is left over has all the threads.
+  const int64_t count = std::ssize(candidates);
+  const int64_t abreast = count - (count % alone.threads() == 1 ? 1 : 0);
+  const auto start = [&](Context& context, int64_t number) {
+    alone.monitor().Progress("starts", static_cast<double>(number) / count);
+    candidates[number] = Start(context, objective, number);
+  };
+  alone.ForEach(abreast, [&](int64_t number, int) {
     Context serial = alone.Serial();
-    candidates[number] =
-        Start(candidates.size() == 1 ? alone : serial, objective, number);
+    start(serial, number);
   });
+  if (abreast < count) start(alone, abreast);
   SortBestFirst(candidates);
   if (candidates.empty()) return candidates;
   const bool whole_table = levels_.size() == 1;
