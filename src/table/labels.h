@@ -22,7 +22,8 @@ class Labels {
     for (const int32_t value : values) {
       outside |= static_cast<uint32_t>(value) - first >= uint32_t(n_bins);
     }
-    for (int64_t i = 0; outside != 0; ++i) {
+    if (outside == 0) return;
+    for (int64_t i = 0; i < size(); ++i) {
       const int64_t bin = int64_t{values[i]} - first;
       if (bin < 0 || bin >= n_bins) {
         Fail(Status::kInvalidData, "row ", Row{i}, " has label ", Index{bin},

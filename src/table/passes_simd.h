@@ -4,6 +4,7 @@
 #ifndef SCOREQUANT_TABLE_PASSES_SIMD_H_
 #define SCOREQUANT_TABLE_PASSES_SIMD_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -18,6 +19,15 @@ struct ChunkRows {
                       Weighting weighting = Weighting::kSigned) {
     return {table.scores().data, table.columns(), table.weights(weighting),
             range};
+  }
+
+  // Asks memory for what comes some way after these rows. GCC drops a call that
+  // only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void FetchAfter(int64_t first, int64_t count) const {
+    constexpr int64_t kValuesAhead = 640;
+    const int64_t begin = first * columns + kValuesAhead;
+    const int64_t end = std::min(begin + count * columns, range.end * columns);
+    for (int64_t at = begin; at < end; at += 8) __builtin_prefetch(scores + at);
   }
 
   const double* scores;  // Of the whole table, by row.

@@ -7,7 +7,6 @@
 #include <cstring>
 #include <numeric>
 #include <type_traits>
-#include <vector>
 
 #include "base/buffer.h"
 #include "base/simd_dispatch.h"
@@ -16,7 +15,7 @@
 #include "numerics/dimension.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "table/passes_simd.cc"
+#define HWY_TARGET_INCLUDE "table/sums_simd.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -33,19 +32,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr int kBlock = 96;
 
 struct alignas(64) Column : std::array<double, kBlock> {};
-
-template <typename Columns>
-constexpr bool kWide = std::is_same_v<Columns, int>;
-
-// Asks memory for what comes some way after these rows.
-HWY_INLINE void FetchAfter(const ChunkRows& rows, int64_t first, int count) {
-  constexpr int64_t kValuesAhead = 640;
-  const int64_t begin = first * rows.columns + kValuesAhead;
-  const int64_t end =
-      std::min(begin + count * rows.columns, rows.range.end * rows.columns);
-  for (int64_t at = begin; at < end; at += 8)
-    __builtin_prefetch(rows.scores + at);
-}
 
 // A sum in eight parts, however long the vectors are.
 class LaneSum {
@@ -137,65 +123,6 @@ HWY_INLINE void AddToBins(const Block& block, const Column (&terms)[kSums],
   }
 }
 
-void Hashes(const ChunkRows& rows, uint64_t* HWY_RESTRICT hashes) {
-  WithDimension(rows.columns, [&](auto d) HWY_ATTR {
-    const int64_t count = rows.range.size();
-    const double* HWY_RESTRICT scores = rows.scores + rows.range.begin * d;
-    int64_t i = 0;
-    // A long row's hash is a chain of products, so several go side by side.
-    for (; kWide<decltype(d)> && i + 4 <= count; i += 4) {
-      FetchAfter(rows, rows.range.begin + i, 4);
-      std::array<RowHasher, 4> abreast;
-
-      for (int j = 0; j < d; ++j) {
-        for (int k = 0; k < 4; ++k) abreast[k].Add(scores[(i + k) * d + j]);
-      }
-      for (int k = 0; k < 4; ++k) hashes[i + k] = abreast[k].hash();
-    }
-    for (; i < count; ++i) {
-      RowHasher hasher;
-      for (int j = 0; j < d; ++j) hasher.Add(scores[i * d + j]);
-      hashes[i] = hasher.hash();
-    }
-  });
-}
-
-// Magnitudes are ordered as their bits are, with infinity and NaN on top.
-bool Largest(const ChunkRows& rows, double* largest) {
-  const auto bits = [](double x) HWY_ATTR {
-    return std::bit_cast<int64_t>(x) & INT64_MAX;
-  };
-  const int d = rows.columns;
-  // For each place in a block, and then for the rows that do not count.
-  const int places = d * std::min<int64_t>(kBlock, rows.range.size());
-  std::vector<int64_t> most(places + d);
-  const auto raise = [&](int64_t* HWY_RESTRICT own,
-                         const double* HWY_RESTRICT scores, int count)
-                         HWY_ATTR {
-                           for (int k = 0; k < count; ++k)
-                             own[k] = std::max(own[k], bits(scores[k]));
-                         };
-  for (int64_t first = rows.range.begin; first < rows.range.end;
-       first += kBlock) {
-    const Block block(rows, first);
-    int64_t counting = 0;
-    for (const double raw : block.raw) counting += bits(raw) != 0 ? 1 : 0;
-    if (counting == block.size) {
-      raise(most.data(), block.scores, block.size * d);
-      continue;
-    }
-    for (int i = 0; i < block.size; ++i) {
-      raise(&most[block.raw[i] != 0 ? 0 : places], block.scores + i * d, d);
-    }
-  }
-  for (int at = 0; at < places; at += d) {
-    for (int j = 0; j < d; ++j) {
-      largest[j] = std::max(largest[j], std::bit_cast<double>(most[at + j]));
-    }
-  }
-  return std::ranges::max(most) < bits(kInfinity);
-}
-
 void Weights(const ChunkRows& rows, double* sums) {
   LaneSum whole[WeightSums::kWidth];
   const RowWeights weights = rows.weights;
@@ -225,7 +152,7 @@ void NarrowMoments(const ChunkRows& rows, const MomentSums& sums) {
   for (int64_t first = rows.range.begin; first < rows.range.end;
        first += kBlock) {
     const Block block(rows, first, sums.of_squared_weights);
-    FetchAfter(rows, first, kBlock);
+    rows.FetchAfter(first, kBlock);
     for (int i = 0; sums.origin_stride != 0 && i < block.size; ++i) {
       std::memcpy(origins[i], sums.origins + block.BinOf(i) * kColumns,
                   sizeof origins[i]);
@@ -321,7 +248,7 @@ void WideMoments(const ChunkRows& rows, const MomentSums& sums) {
     int held = 0;
     for (int i = 0; i < block.size; ++i) {
       if (block.raw[i] == 0) continue;
-      FetchAfter(rows, first + i, 1);
+      rows.FetchAfter(first + i, 1);
       const int64_t bin = block.BinOf(i);
 
       AddRow(d, block.w[i], block.scores + i * d, sums.scale,
@@ -340,7 +267,7 @@ void WideMoments(const ChunkRows& rows, const MomentSums& sums) {
 
 void Moments(const ChunkRows& rows, const MomentSums& sums) {
   WithDimension(rows.columns, [&](auto d) HWY_ATTR {
-    if constexpr (kWide<decltype(d)>) {
+    if constexpr (std::is_same_v<decltype(d), int>) {
       WideMoments(rows, sums);
     } else {
       NarrowMoments<decltype(d)::value>(rows, sums);
@@ -355,18 +282,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace scorequant {
 
-HWY_EXPORT(Hashes);
-HWY_EXPORT(Largest);
 HWY_EXPORT(Weights);
 HWY_EXPORT(Moments);
-
-void HashRows(const ChunkRows& rows, uint64_t* hashes) {
-  HWY_DYNAMIC_DISPATCH(Hashes)(rows, hashes);
-}
-
-bool FindLargest(const ChunkRows& rows, double* largest) {
-  return HWY_DYNAMIC_DISPATCH(Largest)(rows, largest);
-}
 
 void AddWeights(const ChunkRows& rows, double* sums) {
   HWY_DYNAMIC_DISPATCH(Weights)(rows, sums);
