@@ -7,6 +7,7 @@
 #include "base/json_writer.h"
 #include "capi/call.h"
 #include "capi/reports/design.h"
+#include "design/selection.h"
 
 namespace scorequant::capi {
 namespace {
@@ -81,14 +82,29 @@ void sq_analysis_destroy(sq_analysis* analysis) { delete analysis; }
 int32_t sq_sums_create(const sq_analysis* analysis, const sq_options* options,
                        sq_sums** out, sq_error* error) {
   return capi::Create(out, error, {options}, [&](capi::Call& call) {
-    auto model = std::make_shared<const scorequant::design::FitModel>(
+    auto model = std::make_shared<scorequant::design::FitModel>(
         CheckAnalysis(capi::Require(analysis, "analysis").analysis));
     const sq_options& given = call.options();
+    model->unweighted = given.Int("unweighted") == 1;
     return sq_sums{
         {std::move(model), given.Doubles("exact_edges"),
          given.Has("kept_rows") ? std::optional(given.Int("kept_rows"))
                                 : std::nullopt},
         call.index_base()};
+  });
+}
+
+int32_t sq_sums_text_codes(const sq_sums* sums, const char* source,
+                           const char* column, const char* const* cells,
+                           int64_t n_cells, int32_t* codes, sq_error* error) {
+  return capi::Run(error, capi::SumsScope(sums), [&](capi::Call& call) {
+    const auto& own = capi::Require(sums, "sums").sums;
+    const int index = own.FindSource(&capi::Require(source, "source"));
+    const char* name = &capi::Require(column, "column");
+    capi::OutputIndices(
+        TextCodes(*own.model(), index, name,
+                  capi::InputTexts(cells, n_cells, "cells"), call.index_base()),
+        call.index_base(), codes, n_cells, "codes");
   });
 }
 

@@ -8,6 +8,7 @@
 #include "capi/reports/design.h"
 #include "design/comparison.h"
 #include "design/design_rule.h"
+#include "design/omissions.h"
 #include "design/workspace.h"
 #include "numerics/random.h"
 
@@ -77,6 +78,13 @@ int32_t CreateDesign(const sq_sums* sums, const sq_options* options,
     const design::Sums& own = Require(sums, "sums").sums;
     design::DesignRequest request = ReadDesignRequest(call, *own.model());
     complete(request);
+    for (const Rule& rule : request.rules) {
+      if (!rule.on_features()) continue;  // That is refused below.
+      if (call.options().Int("unweighted") == 0)
+        design::RequireWeightsOfRule(rule, own);
+      if (call.options().String("channel_name").empty())
+        design::RequireChannelOfRule(rule, *own.model());
+    }
     call.context().ranks().RequireSame(HashOfRequest(request), "the bins");
     return DesignOfAllRanks(call, own, call.options().String("channel_name"),
                             [&](const design::Sums& all) {

@@ -614,17 +614,28 @@ SQ_API int32_t sq_analysis_report(const sq_analysis *analysis, sq_report **out,
 /* Since 1.1.0. */
 SQ_API void sq_analysis_destroy(sq_analysis *analysis);
 
-/* Empty sums, whose size is bounded whatever the rows. Reads `exact_edges` and
- * `kept_rows`.
+/* Empty sums, whose size is bounded whatever the rows. Reads `exact_edges`,
+ * `kept_rows` and `unweighted`.
  * Since 1.1.0. */
 SQ_API int32_t sq_sums_create(const sq_analysis *analysis,
                               const sq_options *options, sq_sums **out,
                               sq_error *error);
 
+/* Fills the number that sq_sums_add takes for each cell of one of a source's
+ * `text_columns`: its index in the source's `texts`, index_base - 1 for another
+ * text, and index_base - 2 for a missing one. Blanks around a cell and the
+ * spelling of a number do not matter. Fails on a cell that differs from a text
+ * of `where` only in letter case or spaces.
+ * Since 1.1.0. */
+SQ_API int32_t sq_sums_text_codes(const sq_sums *sums, const char *source,
+                                  const char *column, const char *const *cells,
+                                  int64_t n_cells, int32_t *codes,
+                                  sq_error *error);
+
 /* Adds rows of a source, in any order and in batches of any size. Columns are
- * found by their n_columns names, and others are ignored, so a call without
- * rows checks a file's header. In one of the source's `text_columns`, give each
- * text's index in its `texts`, and -1 for any other text.
+ * found by their n_columns names. Others are ignored, unless one looks like the
+ * weights of a sample that has none, so a call without rows checks a file's
+ * header. Columns of text hold the numbers of sq_sums_text_codes.
  * Since 1.1.0. */
 SQ_API int32_t sq_sums_add(sq_sums *sums, const char *source,
                            const double *rows, int64_t n_rows,

@@ -10,7 +10,7 @@ module scorequant_analyses
   implicit none
   private
   public :: sq_analysis, sq_analysis_create, sq_analysis_add, sq_analysis_set, sq_analysis_report
-  public :: sq_sums, sq_sums_create, sq_sums_add, sq_sums_add_histogram
+  public :: sq_sums, sq_sums_create, sq_sums_text_codes, sq_sums_add, sq_sums_add_histogram
   public :: sq_sums_merge, sq_sums_to_bytes, sq_sums_merge_bytes
 
   type, extends(handle) :: sq_analysis
@@ -155,7 +155,26 @@ contains
     call done%deliver(sums, SUMS_KIND, stat, errmsg)
   end subroutine
 
-  ! In a column of text, give each text's position in the source's `texts`, or 0.
+  ! The numbers that `sq_sums_add` takes for the cells of a column of text.
+  subroutine sq_sums_text_codes(sums, source, column, cells, codes, stat, errmsg)
+    type(sq_sums), intent(in) :: sums
+    character(*), intent(in) :: source, column, cells(:)
+    integer, allocatable, intent(out) :: codes(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: done
+    character(kind=c_char), allocatable, target :: letters(:, :)
+    type(c_ptr), allocatable :: addresses(:)
+    integer(i32), allocatable :: found(:)
+    call done%need('sums', sums)
+    call c_texts(cells, letters, addresses)
+    call done%make(found, size(cells, kind=i64))
+    if (done%ok()) done%status = c_sq_sums_text_codes(address_of(sums), c_text(source), &
+      c_text(column), addresses, size(cells, kind=i64), found, done%error)
+    call done%widen(found, codes)
+    call done%finish(stat, errmsg)
+  end subroutine
+
   subroutine sq_sums_add(sums, source, rows, column_names, options, stat, errmsg)
     type(sq_sums), intent(inout) :: sums
     character(*), intent(in) :: source, column_names(:)

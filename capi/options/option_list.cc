@@ -43,8 +43,8 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
              "Added to row numbers in errors, for rows passed in batches", 0, 0,
              0x1p62}),
     {"unweighted", "general", kInt,
-     "1 if rows without weights count once each, though the rule was fitted "
-     "with weights",
+     "1 if rows without weights count once each, though the rule was made "
+     "with weights or a column looks like them",
      0, 0, 1},
     PerRank(Choice("log_level", "general", kLogLevels,
                    "How much the log callback is told")),

@@ -1,7 +1,5 @@
 #include "design/design_rule.h"
 
-#include <algorithm>
-
 #include <set>
 
 namespace scorequant::design {
@@ -37,11 +35,7 @@ Rule RuleOfDesign(const Design& design, int channel) {
   for (const SampleModel& sample : model.samples) {
     if (sample.signal) rule.signal_classes.push_back(sample.name);
   }
-  rule.had_weights =
-      std::ranges::any_of(model.streams, [](const Stream& stream) {
-        return stream.nominal &&
-               (stream.weight != kAbsent || stream.scale != 1);
-      });
+  rule.had_weights = model.HasWeights();
   rule.training_rows = own.rows.count;
   rule.training_fingerprint = own.rows.fingerprint;
   if (own.given) return rule;

@@ -1,8 +1,8 @@
 #include "design/diagnosis.h"
 
 #include <cmath>
-#include <set>
 
+#include "design/selection.h"
 #include "numerics/linear_algebra.h"
 #include "table/names.h"
 
@@ -64,25 +64,6 @@ void WarnOfBins(const Design& design, Warnings& warnings) {
                 "; pyhf accepts that, but other programs may not", warnings);
 }
 
-// A misspelt text in a list would lose its rows, while the others hide that.
-void RequireTexts(const Sums& sums) {
-  std::set<std::string> seen;
-  for (const StreamSums& own : sums.streams(0)) {
-    seen.insert(own.texts.begin(), own.texts.end());
-  }
-  const FitModel& model = *sums.model();
-  for (const StreamSums& own : sums.streams(0)) {
-    if (!own.histogram.empty()) continue;
-    const Source& source = model.sources[model.streams[own.stream].source];
-    for (const std::string& text : source.texts) {
-      if (seen.contains(text)) continue;
-      Fail(Status::kInvalidData, "a 'where' names '", Shortened(text),
-           "', which no row of ", source.Quoted(),
-           " has; correct it or leave it out");
-    }
-  }
-}
-
 }  // namespace
 
 void RequireRows(const Sums& sums) {
@@ -109,7 +90,7 @@ void RequireRows(const Sums& sums) {
     Fail(Status::kInvalidData, model.channels[c].Label(), " has no rows",
          kAdvice);
   }
-  RequireTexts(sums);
+  RequireListedValues(sums);
 }
 
 Warnings CheckTotals(const FitModel& model, std::span<const double> totals) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "design/row_block.h"
+#include "design/selection.h"
 #include "numerics/linear_algebra.h"
 
 namespace scorequant::design {
@@ -25,22 +26,6 @@ void CheckClasses(const Batch& batch, RowRange range) {
         code != std::trunc(code)) {
       Fail(Status::kInvalidData, "row ", Row{row}, " of ", source.Quoted(),
            " has a class that is not among the class_names");
-    }
-  }
-}
-
-void NoteTexts(const Batch& batch, RowRange range, StreamSums& part) {
-  const Source& source = batch.source();
-  std::vector<bool> seen(source.texts.size());
-  for (int c = 0; c < std::ssize(source.columns); ++c) {
-    if (!source.is_text[c]) continue;
-    for (int64_t row = range.begin;
-         row < range.end && part.texts.size() < seen.size(); ++row) {
-      const double code = batch.Code(row, c);
-      if (!(code >= 0 && code < static_cast<double>(seen.size()))) continue;
-      const auto text = static_cast<size_t>(code);
-      if (!seen[text]) part.texts.insert(source.texts[text]);
-      seen[text] = true;
     }
   }
 }
@@ -87,7 +72,10 @@ bool ForEachBlock(const Sums& sums, const Batch& batch, RowRange range,
 void FillChunk(const Sums& sums, const Batch& batch, RowRange range,
                Monitor& monitor, std::vector<StreamSums>& parts) {
   CheckClasses(batch, range);
-  NoteTexts(batch, range, parts.front());
+  const FitModel& model = *sums.model();
+  const int source = model.streams[parts.front().stream].source;
+  RefuseUndecidedRows(model, source, batch, range);
+  NoteListedValues(model, source, batch, range, parts.front().listed);
   const bool added = ForEachBlock(
       sums, batch, range, monitor, parts,
       [&](RowBlock& block, const Stream& stream, StreamSums& part) {

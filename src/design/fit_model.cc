@@ -214,6 +214,12 @@ bool FitModel::HasBackground() const {
   return !std::ranges::all_of(samples, &SampleModel::signal);
 }
 
+bool FitModel::HasWeights() const {
+  return std::ranges::any_of(streams, [](const Stream& stream) {
+    return stream.nominal && (stream.weight != kAbsent || stream.scale != 1);
+  });
+}
+
 Names FitModel::SampleNames() const { return NamesOf(samples); }
 
 Names FitModel::ParameterNames() const { return NamesOf(parameters); }

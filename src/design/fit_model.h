@@ -116,6 +116,7 @@ struct Channel {
 struct FitModel {
   Names ChannelNames() const;
   bool HasBackground() const;  // A sample that is no signal.
+  bool HasWeights() const;     // A sample with a weight or a scale.
   Names SampleNames() const;
   Names ParameterNames() const;
   std::vector<double> NominalValues() const;
@@ -129,6 +130,7 @@ struct FitModel {
   std::vector<Parameter> parameters;
   std::vector<int> interest;
   int slots = 0;
+  bool unweighted = false;  // The user says that no weight was forgotten.
   Warnings warnings;
 };
 

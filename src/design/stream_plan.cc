@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "design/selection.h"
 #include "numerics/random.h"
 #include "table/names.h"
 
@@ -48,7 +49,7 @@ Stream::Filter FilterOf(Source& source, const std::string& column,
   const Names* texts = std::get_if<Names>(&value);
   Stream::Filter filter{ColumnOf(source, column, texts != nullptr), {}};
   if (texts == nullptr) {
-    filter.values = std::get<std::vector<double>>(value);
+    filter.values = InBothPrecisions(std::get<std::vector<double>>(value));
   } else {
     for (const std::string& text : *texts) {
       filter.values.push_back(PositionOrAppend(source.texts, text));

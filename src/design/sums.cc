@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "design/fill.h"
+#include "design/omissions.h"
 #include "numerics/random.h"
 
 namespace scorequant::design {
@@ -55,7 +56,7 @@ void StreamSums::Add(StreamSums& part, std::optional<Tally> prepared) noexcept {
   rows += part.rows;
   fingerprint += part.fingerprint;
   for (const uint64_t hash : part.hashes.values()) hashes.Add(hash);
-  texts.merge(part.texts);
+  listed.merge(part.listed);
 }
 
 Sums::Sums(std::shared_ptr<const FitModel> model,
@@ -168,8 +169,9 @@ void Sums::AddRows(Context& context, std::string_view source,
           std::min<int64_t>(own.tally.size(), rows.rows));
     }
   }
-  Fill(context, *this, {model_->sources[index], rows, columns, index_base},
-       parts);
+  const Batch batch(model_->sources[index], rows, columns, index_base);
+  RefuseUnusedWeights(*model_, index, columns);
+  Fill(context, *this, batch, parts);
   Add(std::move(parts));
 }
 

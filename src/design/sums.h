@@ -62,8 +62,8 @@ struct StreamSums {
   int64_t rows = 0;
   uint64_t fingerprint = 0;  // The sum of the rows' hashes.
   LeastHashes hashes = {};   // Of a nominal stream's features.
-  // In the first stream of a source, those of its texts that some row has.
-  std::set<std::string> texts = {};
+  // In the first stream of a source, the values of a `where` that some row has.
+  std::set<std::string> listed = {};
 };
 
 // A call that fails leaves the sums as they were.
@@ -84,6 +84,7 @@ class Sums {
     return std::span(streams_).subspan(layer * count, count);
   }
   bool HasHistograms() const;
+  int FindSource(std::string_view name) const;
 
   // Text columns count from `index_base`.
   void AddRows(Context& context, std::string_view source,
@@ -108,7 +109,6 @@ class Sums {
   Sums(const Sums& like, std::vector<Layer> layers);
 
   void AddStreams();
-  int FindSource(std::string_view name) const;
   uint64_t Identity(const StreamSums& own) const;
   const StreamSums& FindStream(uint64_t identity) const;
   // Adds each part to the stream that it names.

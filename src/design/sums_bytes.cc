@@ -166,7 +166,7 @@ StreamSums ReadStream(WordReader& words, const StreamSums& like) {
     part.hashes.Add(words.TakeBetween(0, LeastHashes::kHashes - 1));
   }
   for (int64_t left = words.TakeBetween(0, kMostCount); left > 0; --left) {
-    part.texts.emplace(words.TakeText());
+    part.listed.emplace(words.TakeText());
   }
   return part;
 }
@@ -203,8 +203,8 @@ std::vector<std::byte> Sums::ToBytes() const {
     WriteKeptRows(own.kept, words);
     words.Put(std::ssize(own.hashes.values()));
     words.PutAll(own.hashes.values());
-    words.Put(std::ssize(own.texts));
-    for (const std::string& text : own.texts) words.PutText(text);
+    words.Put(std::ssize(own.listed));
+    for (const std::string& text : own.listed) words.PutText(text);
   }
   words.Put(ChecksumOf(words.bytes));
   return std::move(words.bytes);

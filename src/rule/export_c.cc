@@ -126,6 +126,11 @@ std::string HeadComment(const Rule& rule, std::string_view name) {
            CallComment(Text(name, "_predict"), "features",
                        Counted(rule.n_inputs(), "feature"),
                        description.column_names) +
+           (rule.channel.empty()
+                ? ""
+                : Text(" * It gives every row a bin, so select the rows of the "
+                       "channel ",
+                       Quoted(rule.channel), " first.\n")) +
            " */\n";
   }
   text += CallComment(

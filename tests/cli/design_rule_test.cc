@@ -231,6 +231,40 @@ TEST_F(DesignRuleTest, EachChannelHasARuleInAFileOfItsOwn) {
   EXPECT_EQ(Files(), before);
 }
 
+TEST_F(DesignRuleTest, AChannelsRuleIsNotJudgedOnAllRowsUnasked) {
+  Write("a.toml", kRegionsToml);
+  Done("design a.toml --on a --bins 3 --resamples 0 --rule r.json");
+  const std::string flags =
+      " mc.csv --class kind --rule r.low.json --resamples 0 --json";
+  for (const char* command : {"report", "templates"}) {
+    EXPECT_THAT(Refused(command + flags), testing::HasSubstr("--channel-name"));
+    EXPECT_EQ(Done(command + flags + " --channel-name low")
+                  .Numbers("/design/background"),
+              Background("r.low.json", "mc.csv"));
+  }
+  EXPECT_THAT(Done("export r.low.json").out,
+              testing::HasSubstr("channel \"low\""));
+  EXPECT_THAT(Refused("apply r..._high.json mc.csv --columns c,b"),
+              testing::HasSubstr("not in the rule's order"));
+}
+
+TEST_F(DesignRuleTest, ManyChannelsGetTheirRules) {
+  std::string toml = kRegionsToml.substr(0, kRegionsToml.find("channel"));
+  for (int c = 0; c < 12; ++c) {
+    toml += "[[channel]]\nname = 'c" + std::to_string(c) +
+            "'\nwhere.part = " + std::to_string(c) + "\n";
+  }
+  Write("a.toml", toml);
+  Shell(
+      "awk '{ print $0 \",\" (NR > 1 ? int(NR / 3) % 12 : \"part\") }' "
+      "fresh.csv >mc.csv");
+  const Outcome design =
+      Done("design a.toml --on a --bins 2 --resamples 0 --rule r.json --json");
+  EXPECT_EQ(Done("report a.toml --rule r.json --resamples 0 --json")
+                .Json("/design/yields"),
+            design.Json("/design/yields"));
+}
+
 TEST_F(DesignRuleTest, FlagsAndRulesOfTheOtherKindAreRefused) {
   Done("design mc.csv --on a --bins 3 --rule r.json" + kRuleClasses);
   Done("fit mc.csv --columns a,b --weight w --bins 3 --rule scores.json");

@@ -236,13 +236,30 @@ TEST_F(DesignCommandTest, AnEvidentColumnOfWeightsIsNotPassedOver) {
   EXPECT_THAT(Refused(tables), HasSubstr("--weight weight"));
   EXPECT_THAT(
       Refused("design a.toml --on x"),
-      HasSubstr("a.toml, line 7, column 1: this sample has no 'weight'"));
+      AllOf(HasSubstr("'top' has no 'weight'"), HasSubstr("--unweighted")));
   for (const std::string& command :
        {tables, std::string("design a.toml --on x")}) {
     EXPECT_EQ(Done(command + " --unweighted --bins 1 --json")
                   .Number("/design/background/0"),
               1500);
   }
+}
+
+TEST_F(DesignCommandTest, AWhereLosesNoRowToItsSpelling) {
+  const std::string expected = Result("a.toml --on x --bins 3");
+  Shell("sed -i 's/higgs/1/; 2s/1$/1.0/; 6s/1$/True/' mc.csv");
+  Shell("sed -i 's/kind = .higgs./kind = \"1\"/' a.toml");
+  EXPECT_EQ(Result("a.toml --on x --bins 3"), expected);
+  Shell("sed -i '3s/top/Top/' mc.csv");
+  EXPECT_THAT(Refused("design a.toml --on x"), HasSubstr("has 'Top', which"));
+  Shell("sed -i '3s/Top//' mc.csv");
+  EXPECT_THAT(Refused("design a.toml --on x"),
+              HasSubstr("mc.csv, line 3 has no value"));
+  Shell("sed -i '3s/$/top/; s/True/1/; s/top/0/' mc.csv");
+  Shell(
+      "sed -i 's/kind = .1./kind = true/; s/kind = .top./kind = false/' "
+      "a.toml");
+  EXPECT_EQ(Result("a.toml --on x --bins 3"), expected);
 }
 
 TEST_F(DesignCommandTest, ErrorsInTheAnalysisFileGiveTheirPlace) {
@@ -262,7 +279,8 @@ TEST_F(DesignCommandTest, ErrorsInTheAnalysisFileGiveTheirPlace) {
       {R"(score = "a\u0000b")", "NUL"},
       {"[[sample]]\nname = 'lost'", "'lost' has no 'files'"},
       {"[[sample]]\nname = 'z'\nfiles = ['z.csv']", "cannot read z.csv"},
-      {"[[sample]]\nname = 'z'\nfiles = ['mc.csv']\nwhere.kind = 'Z'",
+      {"[[sample]]\nname = 'z'\nfiles = ['mc.csv']\nwhere.kind = 'Z'\n"
+       "weight = 'w'",
        "the sample 'z' has no rows"},
       {"[[modifier]]\nname = 'n'\ntype = 'normsys'\nup = 1.1\nsamples = "
        "['tpo']",

@@ -244,6 +244,108 @@ TEST(BadInput, EveryTextOfAWhereMustSelectARowOfSomeBatch) {
   EXPECT_EQ(ReportOf(WithEdges(sums, {})).Doubles("background"), Numbers{6});
 }
 
+TEST(BadInput, EveryNumberOfAWhereMustSelectARowInEitherPrecision) {
+  Analysis analysis = PlainAnalysis();
+  const Numbers masses = {125.1, 300};
+  api::Check(sq_analysis_set_doubles, analysis, "sample.where.mass",
+             masses.data(), 2);
+  const Rows top{{"x", "w", "mass"},
+                 {0, 1, 125.1F, 0, 2, 125.1, 0, 4, 7, 0, 8, 125.2, 0, 16, 300}};
+  const Sums sums = SumsOf(analysis, {{"signal", {{"x", "w"}, {0.5, 1}}}});
+  AddRows(sums, "top", top, 0, 4);
+  ExpectRefusal(SQ_INVALID_DATA, "names 300, which no row of 'top' has",
+                [&] { WithEdges(sums, {}); });
+  AddRows(sums, "top", top, 4, 5);
+  EXPECT_EQ(ReportOf(WithEdges(sums, {})).Doubles("background"), Numbers{19});
+}
+
+TEST(BadInput, ATextOfAWhereMustBeInItsOwnColumn) {
+  Analysis analysis = PlainAnalysis();
+  analysis.Set("sample.where.first", Texts{"e", "mu"});
+  analysis.Set("sample.where.second", Texts{"e", "mu"});
+  const Sums sums = SumsOf(
+      analysis, {{"signal", {{"x", "w"}, {0.5, 1}}},
+                 {"top", {{"x", "w", "first", "second"}, {0, 1, 0, 1}}}});
+  ExpectRefusal(SQ_INVALID_DATA,
+                "'mu', which no row of 'top' has in the column 'first'",
+                [&] { WithEdges(sums, {}); });
+}
+
+TEST(BadInput, AMissingValueIsRefusedOnlyIfItsRowWouldBeLost) {
+  Analysis analysis;
+  analysis.Sample("signal")
+      .Set("sample.files", "mc")
+      .Set("sample.where.mass", 300);
+  analysis.Sample("top")
+      .Set("sample.files", "mc")
+      .Set("sample.where.kind", "t");
+  analysis.Modifier("mu", "normfactor", "signal");
+  Rows rows{{"x", "w", "mass", "kind"},
+            {0, 1, 300, -2, 0, 2, NAN, 0, 0, 4, 9, -1}};
+  EXPECT_EQ(ReportOf(WithEdges(SumsOf(analysis, {{"mc", rows}}), {}))
+                .Doubles("background"),
+            Numbers{2});
+  rows.at(2, 3) = -2;
+  ExpectRefusal(SQ_INVALID_DATA,
+                "row 2 of 'mc' has no value in the column 'kind'", [&] {
+                  SumsOf(analysis, {{"mc", rows}});
+                });
+}
+
+std::vector<int32_t> CodesOf(const Analysis& analysis, const char* source,
+                             const Texts& cells) {
+  std::vector<int32_t> codes(cells.size());
+  api::Check(sq_sums_text_codes, SumsOf(analysis, {}), source, "kind",
+             PointersTo(cells).data(), std::ssize(cells), codes.data());
+  return codes;
+}
+
+TEST(BadInput, ACellIsAListedTextOrClearlyAnother) {
+  Analysis analysis = PlainAnalysis();
+  analysis.Set("sample.where.kind",
+               Texts{"W jets", "1", "b", "B", "9007199254740993"});
+  EXPECT_EQ(CodesOf(analysis, "top",
+                    {" W jets\t", "1.0", "+01", "True", "b", "B", "", "Z jets",
+                     "9007199254740993", "9007199254740992"}),
+            (std::vector{0, 1, 1, 1, 2, 3, -2, -1, 4, -1}));
+  for (const char* cell : {"w jets", "Wjets", "W\u00a0jets"}) {
+    ExpectRefusal(SQ_INVALID_DATA, "differs from 'W jets' only in",
+                  [&] { CodesOf(analysis, "top", {cell}); });
+  }
+}
+
+TEST(BadInput, ClassesKeepTheirCodesAmongTheTextsOfChannels) {
+  Analysis analysis;
+  analysis.Set("class", "kind").Set("class_names", Texts{"signal", "top"});
+  analysis.Channel("SR", 0).Set("channel.where.lepton", "e");
+  EXPECT_EQ(CodesOf(analysis, "rows", {"1.0", "0", ""}),
+            (std::vector{2, 0, -1}));
+  EXPECT_EQ(CodesOf(analysis, "rows", {"top ", "signal"}), (std::vector{2, 0}));
+  ExpectRefusal(SQ_INVALID_DATA, "not one of class_names", [&] {
+    CodesOf(analysis, "rows", {"top", "e"});
+  });
+  analysis.Set("class_names", Texts{"signal", "Signal"})
+      .Set("signal_class", "signal");
+  ExpectRefusal(SQ_INVALID_DATA, "'Signal' differs from the signal",
+                [&] { CodesOf(analysis, "rows", {"signal"}); });
+}
+
+TEST(BadInput, ForgottenWeightsAreRefused) {
+  Analysis analysis = PlainAnalysis();
+  api::Check(sq_analysis_add, analysis, "sample");
+  analysis.Set("sample.name", "fakes");
+  const api::Options counted = api::Options().Set("unweighted", 1);
+  for (const char* name : {"Weight", "w"}) {
+    const Sources sources = {{"fakes", {{"x", name}, {0, 5}}}};
+    ExpectRefusal(SQ_INVALID_ARGUMENT, "'fakes' has no 'weight'",
+                  [&] { SumsOf(analysis, sources); });
+    EXPECT_NO_THROW(SumsOf(analysis, sources, counted));
+  }
+  EXPECT_NO_THROW(SumsOf(analysis, {{"fakes", {{"x", "W"}, {0, 5}}}}));
+  EXPECT_NO_THROW(
+      SumsOf(analysis.Set("on", "weight"), {{"fakes", {{"weight"}, {5}}}}));
+}
+
 TEST(BadInput, FloorsThatCannotBeMetAreRefused) {
   Sources sources = Simulation{1, 8}.Plain();
   ExpectRefusal(SQ_INFEASIBLE, "lower the floor",

@@ -146,7 +146,7 @@ TEST(Sums, SelectSamplesFromOneTable) {
   EXPECT_EQ(source.Strings("text_columns"), Texts{"class"});
   EXPECT_EQ(source.Strings("texts"), (Texts{"s", "t"}));
   Rows table = OneTable(sources, 1);
-  table.values.insert(table.values.end(), {NAN, 1, -1});  // Of no sample.
+  table.values.insert(table.values.end(), {NAN, 1, 0});  // Of no sample.
   ExpectSameDesign(Designed(SumsOf(selected, {{"mc", table}},
                                    api::Options().Set("index_base", 1)),
                             6),

@@ -248,6 +248,8 @@ void AddDesignCalls(const Inputs& in, Outputs& out, Calls& calls) {
   ADD(sq_sums_create, finished, options, &out.sums);
   ADD(sq_sums_add, sums, "a", in.sample.scores.data(), kRows, 2, 2, 1,
       in.feature_names.data(), options);
+  ADD(sq_sums_text_codes, in.text_sums, "a", "kind", in.feature_names.data(), 2,
+      out.labels.data());
   ADD(sq_sums_add_histogram, sums, "varied", in.edges.data(), in.ones.data(),
       Optional(in.halves.data()), 2);
   ADD(sq_sums_merge, sums, in.sums);

@@ -147,6 +147,7 @@ Inputs::Inputs()
   sums = SmallSums(analysis, sample);
   design = WithEdges(sums, {0}, design_options);
   sums_bytes = BytesOf(sums);
+  text_sums = SumsOf(SmallPlane().Set("sample.where.kind", "w"), {});
 
   plane_sums = SumsOf(SmallPlane(), PlaneRows(2));
   design_rule = api::Make<api::Rule>(

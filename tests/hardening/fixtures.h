@@ -58,6 +58,7 @@ struct Inputs {
   api::Options rebin_options;
   Analysis analysis;
   Sums sums;
+  Sums text_sums;
   Design design;
   std::vector<char> sums_bytes;
   // On two features, with all rows kept and with a second pass.

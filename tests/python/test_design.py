@@ -76,8 +76,12 @@ def test_channels():
         rows = frame[frame.region == channel.name]
         labels = found.rules[channel.name].predict(rows)
         assert_allclose(channel.yields, yields(rows, labels, channel.n_bins))
-    again = sq.design(described, rule=found.rules["SR"], **QUICK)
-    assert_allclose(again.sigma_in_sample, found.sigma_in_sample)
+    for rule in found.rules["SR"], found:
+        again = sq.design(described, rule=rule, **QUICK)
+        assert_allclose(again.sigma_in_sample, found.sigma_in_sample)
+    assert "SR" in repr(found.rules["SR"])
+    with pytest.raises(sq.RefusedError, match="channel 'SR'"):
+        sq.design(analysis(frame), "x", rule=found.rules["SR"])
     assert [text.get_text() for text in found.plot().texts] == ["SR", "CR"]
     assert found.plot(channel="CR").get_xlabel() == "z"
 
@@ -96,6 +100,9 @@ def test_given_edges_and_comparison():
         pa.Table.from_pandas,
         lambda frame: frame.to_records(index=False),
         lambda frame: frame.astype({"process": "category"}),
+        lambda frame: frame.assign(
+            process=frame.process.mask(frame.y > 0, frame.process + " ")
+        ),
         lambda frame: [frame[:5000], frame[:0], frame[5000:].to_dict("list")],
     ],
 )
@@ -117,6 +124,22 @@ def test_short_form():
         assert_allclose(found.yields, yields(FRAME, found.rule.predict(FRAME), 4))
     found = sq.design(keys | {"data": numbered, "signal_class": 0}, "x", 4, **QUICK)
     assert found.signal.sum() == pytest.approx(FRAME.w[FRAME.process == "signal"].sum())
+
+
+def test_a_rule_is_not_judged_without_its_weights():
+    short = {"data": FRAME, "class": "process", "signal_class": "signal"}
+    found = sq.design(short | {"weight": "w"}, ["x", "y"], 6, **QUICK)
+    with pytest.raises(sq.RefusedError, match="designed with weights"):
+        sq.design(short, rule=found.rule)
+    counted = sq.design(short, rule=found.rule, unweighted=True, **QUICK)
+    assert counted.signal.sum() == 4000
+
+    varied = found.rule.predict(FRAME, columns=["x_up", "y"])
+    assert_array_equal(varied, found.rule.predict(FRAME[["x_up", "y"]].to_numpy()))
+    with pytest.raises(ValueError, match="in the rule"):
+        found.rule.predict(FRAME, columns=["y", "x_up"])
+    with pytest.raises(ValueError, match="one feature"):
+        sq.design(analysis(FRAME), "x", edges=[[0.1, 0.2], [0.3, 0.4]])
 
 
 def test_sums_are_added_pickled_and_merged():
@@ -155,6 +178,15 @@ def test_ranks():
         (analysis(FRAME) | {"intrest": ["mu"]}, "did you mean 'interest'"),
         (analysis(FRAME.drop(columns="x_up")), "no column 'x_up'"),
         (analysis(FRAME.assign(x=FRAME.x.where(FRAME.index != 7))), "row 7 "),
+        (
+            analysis(FRAME.assign(process=FRAME.process.mask(FRAME.index == 7))),
+            "row 7 ",
+        ),
+        (
+            analysis(FRAME.assign(process=FRAME.process.mask(FRAME.y > 3, "Top"))),
+            "'Top'",
+        ),
+        (analysis(["a.root:tree", "./a.root"]), "count twice"),
         (analysis(FRAME.assign(w="heavy")), "column 'w'"),
         (analysis({**FRAME, "w": FRAME.w[1:]}), "differ in length"),
         (analysis("absent.root:tree"), "absent.root: no such file"),

@@ -112,7 +112,7 @@ def test_a_refused_datacard_writes_nothing(found):
         sq.write_datacard(workspace, "card.txt")
     workspace = copy.deepcopy(found.workspace)
     settings = workspace["measurements"][0]["config"]["parameters"]
-    next(entry for entry in settings if "sigmas" in entry)["sigmas"][0] *= 2
+    next(entry for entry in settings if "sigmas" in entry)["fixed"] = True
     with pytest.raises(ValueError, match="settings that a datacard cannot state"):
         sq.write_datacard(workspace, "card.txt")
     described = analysis(events())
@@ -127,6 +127,21 @@ def test_a_refused_datacard_writes_nothing(found):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [
         ("notes.txt", "mine")
     ]
+
+
+def test_a_datacard_replaces_only_its_own_files(found):
+    Path("card.txt").symlink_to("real.txt")
+    with pytest.warns(sq.ScoreQuantWarning, match="not the `sigmas`"):
+        sq.write_datacard(found.workspace, "card.txt")
+    Path("real.txt").chmod(0o600)
+    found.write_datacard("card.txt")
+    assert Path("card.txt").is_symlink()
+    assert Path("real.txt").stat().st_mode & 0o777 == 0o600
+    with uproot.recreate("input_shapes.root") as file:
+        file["top"] = np.histogram([1.0, 2.0])
+    with pytest.raises(OSError, match="something else"):
+        found.write_datacard("input.txt")
+    assert not Path("input.txt").exists()
 
 
 def test_plots_of_fits():

@@ -35,6 +35,14 @@ def test_search_on_a_frame():
     assert search.best_estimator_.rule_.interest.tolist() == [1]
 
 
+@pytest.mark.filterwarnings("ignore::libscorequant.ScoreQuantWarning")
+def test_a_changed_request_does_not_win_a_search():
+    scores = gaussian(300, 4)
+    search = GridSearchCV(sq.ScoreBinner(), {"n_bins": [3, 4]}, cv=2).fit(scores)
+    assert search.best_params_ == {"n_bins": 4}
+    assert search.cv_results_["mean_test_score"][0] == 0
+
+
 def test_a_changed_request_is_announced():
     with pytest.warns(sq.ScoreQuantWarning, match="'trace' instead"):
         assert sq.ScoreBinner(2).fit(gaussian(50, 4)).criterion_ == "trace"

@@ -7,11 +7,13 @@ namespace scorequant::cli {
 namespace {
 
 // Of a command that judges a rule on features.
-void AddFeatureFlags(Command& command, bool has_signal_class = false) {
+void AddFeatureFlags(Command& command, bool has_template_flags = false) {
   command.ForFeatures([&] {
-    if (!has_signal_class) {
+    if (!has_template_flags) {
       command.Library("signal_class", "",
                       "The classes to measure, if they are not the rule's");
+      command.Library("channel_name", "",
+                      "The rule's channel, if all the rows belong to it");
     }
     command.Floors();
     command.Library("resamples", "");

@@ -21,7 +21,6 @@ end
 struct Analysis
     handle::Handle
     contents::Dict{String,Any}  # The table or Histogram of each source that has one.
-    unweighted::Bool
 end
 
 function entries_of(@nospecialize(keyed), what::String)::Keywords
@@ -88,26 +87,10 @@ function take_contents!(analysis::Analysis, entries::Keywords, name::String)::No
     return nothing
 end
 
-# Rows that silently lost their weights would give a wrong error that looks right.
-function refuse_unused_weights(analysis::Analysis, entries::Keywords)::Nothing
-    table = get(analysis.contents, get(entries, :files, nothing), nothing)
-    (analysis.unweighted || haskey(entries, :weight) || table isa Union{Histogram,Nothing}) &&
-        return nothing
-    for column in column_keys(table)
-        lowercase(string(column)) in ("weight", "weights") &&
-            fail(:invalid_argument, "column '", column, "' of '", entries[:files], "' looks like \
-                 weights; name it as weight, or pass unweighted=true if each row counts once")
-    end
-    return nothing
-end
-
 function add_part!(analysis::Analysis, kind::String, entries::Keywords)::Nothing
     @checked sq_analysis_add(analysis.handle::In, kind::Cstring)
     name = string(get(entries, :name, kind))
-    if kind == "sample"
-        take_contents!(analysis, entries, name)
-        refuse_unused_weights(analysis, entries)
-    end
+    kind == "sample" && take_contents!(analysis, entries, name)
     for side in (:up, :down)
         get(entries, side, nothing) isa Keyed || continue
         entries[side] = entries_of(entries[side], "$side")
@@ -119,7 +102,6 @@ end
 # The short form has a sample for each class in its table.
 function add_classes!(analysis::Analysis, entries::Keywords)::Nothing
     take_contents!(analysis, entries, "rows")
-    refuse_unused_weights(analysis, entries)
     table = get(analysis.contents, "rows", nothing)
     (table === nothing || !haskey(entries, :class) || haskey(entries, :class_names)) &&
         return nothing
@@ -130,8 +112,8 @@ function add_classes!(analysis::Analysis, entries::Keywords)::Nothing
     return nothing
 end
 
-function Analysis(entries::Keywords, unweighted::Bool)
-    analysis = Analysis(Handle(:sq_analysis_destroy), Dict{String,Any}(), unweighted)
+function Analysis(entries::Keywords)
+    analysis = Analysis(Handle(:sq_analysis_destroy), Dict{String,Any}())
     @checked sq_analysis_create(analysis.handle::Out)
     add_classes!(analysis, entries)
     # Samples come first, so that a table which a variation shares is named after its sample.

@@ -108,7 +108,7 @@ end
 # `refill(sums)` adds all rows again, for each pass that the design asks for.
 function finish_design(@nospecialize(refill), handle::Handle, first_pass::Sums,
                        keywords::Keywords)::Design
-    sums = Sums(Handle(:sq_sums_destroy), first_pass.report, first_pass.class_column)
+    sums = Sums(Handle(:sq_sums_destroy), first_pass.report)
     @checked sq_design_next_pass(handle::In, sums.handle::Out)
     sums.handle.slot[] == C_NULL && return described_design(handle)
     resumed = Handle(:sq_design_destroy)

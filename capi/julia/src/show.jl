@@ -123,9 +123,10 @@ Base.show(io::IO, partition::Partition) =
     print(io, "Partition(", first(information_lines(partition.report)), ")")
 
 function Base.show(io::IO, rule::Rule)
-    (; n_columns, n_bins, kind, column_names) = rule.report
+    (; n_columns, n_bins, kind, column_names, channel) = rule.report
+    rows = isempty(channel) ? "" : ", only for rows of $channel"
     kind == "affine" ||
-        return print(io, "Rule($(join(column_names, ", ")) to $n_bins bins, $kind)")
+        return print(io, "Rule($(join(column_names, ", ")) to $n_bins bins, $kind$rows)")
     return print(io, "Rule($n_columns columns to $n_bins bins, $(basis_text(rule.report)))")
 end
 

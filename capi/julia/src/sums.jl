@@ -12,7 +12,6 @@ the topic `design`. Only one task may change sums at a time.
 struct Sums
     handle::Handle
     report::Report
-    class_column::Union{String,Nothing}
 end
 
 const DESIGN_READS = (:design, :min_bin_rows, :min_bin_weight, :min_bin_effective_rows,
@@ -25,10 +24,9 @@ end
 
 # The sums, and what they were filled with.
 function filled_sums(entries::Keywords, keywords::Keywords)::Tuple{Sums,Dict{String,Any}}
-    class = haskey(entries, :class) ? string(entries[:class]) : nothing
-    analysis = Analysis(entries, get(keywords, :unweighted, false) == true)
+    analysis = Analysis(entries)
     report = new_report(out -> @checked sq_analysis_report(analysis.handle::In, out::Out))
-    sums = Sums(Handle(:sq_sums_destroy), report, class)
+    sums = Sums(Handle(:sq_sums_destroy), report)
     with_options(keywords, DESIGN_READS) do set
         @checked sq_sums_create(analysis.handle::In, set::In, sums.handle::Out)
     end
@@ -82,26 +80,28 @@ function add_matrix!(sums::Sums, source::String, rows::Matrix{Float64}, names::V
     end
 end
 
-# Each value's position among the texts, or 0. Classes are matched as everywhere else.
-function text_codes(column::AbstractVector, texts::Vector{String}, are_classes::Bool)::Vector{Int}
+function text_codes(sums::Sums, source::String, name::String, column::AbstractVector)::Vector{Int}
     values = unique(column)
-    codes = are_classes ? match_classes(values; class_names=texts).classes :
-            something.(indexin(class_text.(values), texts), 0)
+    cells = String[ismissing(value) ? "" : string(value) for value in values]
+    codes = Vector{Int32}(undef, length(cells))
+    @checked sq_sums_text_codes(sums.handle::In, source::Cstring, name::Cstring,
+                                cells::Ptr{Cstring}, length(cells)::Int64, codes::Ptr{Int32})
     code_of = Dict(zip(values, codes))
     return [code_of[value] for value in column]
 end
 
 function add_contents!(sums::Sums, name::String, @nospecialize(table), keywords::Keywords)::Sums
-    # Without rows, the library checks the names and suggests the nearest.
+    # Without rows, the library checks the names and suggests the nearest. It also looks for
+    # forgotten weights.
     explain(names) = add_matrix!(sums, name, zeros(0, length(names)), names, Keywords())
     position = findfirst(source -> source.name == name, sums.report.sources)
     position === nothing && explain(["column"])
     source = sums.report.sources[position]
     columns = named_columns(table, source.columns, explain)
+    explain(union(source.columns, String[string(key) for key in column_keys(table)]))
     for (index, column) in enumerate(source.columns)
         column in source.text_columns || continue
-        refuse_missing(columns[index], "column '$column' of '$name'", row_offset(keywords))
-        columns[index] = text_codes(columns[index], source.texts, column == sums.class_column)
+        columns[index] = text_codes(sums, name, column, columns[index])
     end
     add_matrix!(sums, name, column_matrix(columns, source.columns), source.columns, keywords)
     return sums

@@ -159,6 +159,9 @@ end
     @test refused(with_top((data=(x=[1, missing],),)), :invalid_data, "row 2 of 'top'")
     @test refused(with_top((data=(x=1:3, w=1:2), weight=:w)), :invalid_argument, "column 'w'")
     @test refused(with_top((data=[1.0, 2.0],)), :wrong_type, "named columns")
+    of_kinds(kind) = with_top((data=(; x=1:3, kind), where=(kind="1",)))
+    @test design(of_kinds(["1", "1.0 ", "2"]); on=:x, edges=[]).background == [2]
+    @test refused(of_kinds(["1", missing, "2"]), :invalid_data, "row 2 of 'top'")
     unnamed = with_top((data=(x=1:99, weight=fill(2, 99)),))
     @test refused(unnamed, :invalid_argument, "looks like weights")
     @test design(unnamed; on=:x, edges=[], unweighted=true).background == [99]

@@ -11,7 +11,7 @@ import numpy as np
 
 from ._arrays import vector
 from ._errors import failure
-from ._files import Histogram
+from ._files import Histogram, refuse_repeated_files
 from ._library import Handle, call
 
 # The library knows only the first. R and Julia take the others too.
@@ -113,6 +113,8 @@ class Analysis:
                 if key == "histogram":
                     items = [_histogram_of(item, owner) for item in items]
                 key, value = "files", [self._name(item, owner) for item in items]
+                paths = [self.items[name] for name in value]
+                refuse_repeated_files([path for path in paths if isinstance(path, str)])
             elif key in ("up", "down") and isinstance(value, Mapping):
                 value = self._named(value, f"{owner} {key}")
             elif key in ("sample", "modifier") and (parts := _parts(value)):

@@ -4,12 +4,14 @@ The format is that of the pages "Preparing the datacard" and "Automatic
 statistical uncertainties" of Combine's documentation.
 """
 
+import contextlib
 import dataclasses
 import json
 import os
 import re
+import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -65,29 +67,6 @@ class _Column:
     shapes: dict[str, tuple[Floats, Floats]] = dataclasses.field(default_factory=dict)
 
 
-def _drop_implied_widths(channel: Any, settings: dict[str, Any]) -> None:
-    """Combine scales errors by the normfactors, where pyhf must be given `sigmas`."""
-    yields: dict[str, Any] = {}
-    variances: dict[str, Any] = {}
-    for sample in channel["samples"]:
-        factor = 1.0
-        for modifier in sample["modifiers"]:
-            if modifier["type"] == "normfactor":
-                factor *= settings.get(modifier["name"], {}).get("inits", [1.0])[0]
-        for modifier in sample["modifiers"]:
-            if modifier["type"] == "staterror":
-                name, errors = modifier["name"], factor * np.array(modifier["data"])
-                yields[name] = yields.get(name, 0) + factor * np.array(sample["data"])
-                variances[name] = variances.get(name, 0) + errors**2
-    for name, total in yields.items():
-        rest = dict(settings.get(name, {}))
-        widths = np.array(rest.pop("sigmas", []))
-        if widths.shape == total.shape and np.all(
-            np.abs(widths * total - np.sqrt(variances[name])) <= 2e-6 * total
-        ):
-            settings[name] = rest
-
-
 def _column(channel: str, sample: Any, poi: str, settings: Any) -> _Column:
     yields = np.array(sample["data"], float)
     column = _Column(channel, sample["name"], yields, np.zeros(len(yields)))
@@ -106,7 +85,11 @@ def _column(channel: str, sample: Any, poi: str, settings: Any) -> _Column:
             scale *= (centre := setting["auxdata"][0])
             spread = setting["sigmas"][0] / centre
             column.factors[name] = 1 - spread, 1 + spread
-        elif fixed or {"auxdata", "sigmas"} & setting.keys():
+        elif (
+            fixed
+            or "auxdata" in setting
+            or ("sigmas" in setting and kind != "staterror")
+        ):
             raise failure(f"'{name}' has settings that a datacard cannot state")
         elif kind == "normsys":
             column.factors[name] = data["lo"], data["hi"]
@@ -114,6 +97,9 @@ def _column(channel: str, sample: Any, poi: str, settings: Any) -> _Column:
             column.shapes[name] = np.array(data["lo_data"]), np.array(data["hi_data"])
         elif kind == "staterror":
             column.variances = np.square(data, dtype=float)
+            if "sigmas" in setting:
+                text = "Combine takes the errors of the samples, and not the `sigmas`"
+                warn("widths_left_out", f"{text} of '{name}'")
         else:
             raise failure(f"{about} has a {kind}, which a datacard cannot state")
     totals = [shape.sum() for pair in column.shapes.values() for shape in pair]
@@ -238,11 +224,37 @@ def _write_shapes(
                     file[key] = histogram(yields, np.zeros(len(yields)))
 
 
-def _refuse_other_file(path: Path, mark: bytes) -> None:
-    if path.exists() and path.stat().st_size > 0:
-        with path.open("rb") as file:
-            if not re.search(mark, file.read(1 << 16)):
-                raise failure(f"{path} holds something else, and is kept", "io_error")
+def _is_card(path: Path) -> bool:
+    with path.open("rb") as file:
+        return re.search(rb"(?m)^imax", file.read(1 << 16)) is not None
+
+
+def _is_shapes(path: Path) -> bool:
+    """Any other ROOT file may be the user's input."""
+    uproot = import_extra("uproot", "writing a datacard")
+    with path.open("rb") as stream:
+        if stream.read(5) != b"root\0":
+            return False
+        with uproot.open(stream) as file:
+            return any(
+                key.endswith("/data_obs/nominal") for key in file.keys(cycle=False)
+            )
+
+
+@contextlib.contextmanager
+def _draft(path: Path, is_own: Callable[[Path], bool]) -> Iterator[Path]:
+    """Replaces a file by the rules of src/files, which the C ABI does not offer."""
+    target = Path(os.path.realpath(path))
+    if exists := target.exists():
+        if not target.is_file() or (target.stat().st_size and not is_own(target)):
+            raise failure(f"{path} holds something else, and is kept", "io_error")
+        # A rename would get past a file's write protection.
+        target.open("ab").close()
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        yield (draft := Path(folder, "draft"))
+        if exists:
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
 
 
 def write_datacard(
@@ -268,7 +280,6 @@ def write_datacard(
     for channel in workspace["channels"]:
         name = channel["name"]
         observed[name] = np.array(data[name], float)
-        _drop_implied_widths(channel, settings)
         columns += [
             _column(name, s, config["poi"], settings) for s in channel["samples"]
         ]
@@ -280,14 +291,10 @@ def write_datacard(
     shapes = card.with_name(f"{stem}_shapes.root")
     text = _card(columns, observed, settings, shapes.name, names)
     try:
-        _refuse_other_file(card, rb"(?m)^imax")
-        _refuse_other_file(shapes, rb"\Aroot\0")
         # Neither file is replaced until both are whole.
-        with tempfile.TemporaryDirectory(dir=card.parent) as drafts:
-            _write_shapes(Path(drafts, "shapes"), columns, observed, names)
-            Path(drafts, "card").write_text(text, "ascii")
-            os.replace(Path(drafts, "shapes"), shapes)
-            os.replace(Path(drafts, "card"), card)
+        with _draft(card, _is_card) as new_card, _draft(shapes, _is_shapes) as new:
+            new_card.write_text(text, "ascii")
+            _write_shapes(new, columns, observed, names)
     except OSError as cause:
         message = f"cannot write {card}: {cause.strerror or cause}"
         raise failure(message, "io_error") from None

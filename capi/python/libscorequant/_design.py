@@ -1,16 +1,16 @@
 """Bins on features, for the smallest error of a template fit."""
 
 import contextlib
+import copy
 import functools
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Floats, vector
+from ._arrays import Floats, real
 from ._callbacks import Ranks, collective
 from ._errors import Error, failure
 from ._library import CONSTANTS, Handle, call, text_of
@@ -35,7 +35,10 @@ class _FitModel(Result):
         from ._datacard import write_datacard
 
         chosen = measurement or self.report.get("measurement")
-        return write_datacard(self.workspace, path, chosen)
+        return write_datacard(self._for_combine(), path, chosen)
+
+    def _for_combine(self) -> dict[str, Any]:
+        return self.workspace
 
     def _channel(self, name: str | None) -> Report | None:
         """The named channel, or the only one."""
@@ -100,6 +103,14 @@ class Design(_FitModel):
         """The fit's model, with Asimov data, for `pyhf.Workspace` or cabinetry."""
         return dict(json.loads(text_of("sq_design_workspace", self._live())))
 
+    def _for_combine(self) -> dict[str, Any]:
+        """The `sigmas` tell pyhf what Combine works out for itself."""
+        workspace = copy.deepcopy(self.workspace)
+        for measurement in workspace["measurements"]:
+            for setting in measurement["config"]["parameters"]:
+                setting.pop("sigmas", None)
+        return workspace
+
     def hist_axes(self) -> list[Any]:
         """The bins as axes for `hist.Hist(*axes)`. See `Rule.hist_axes`."""
         return self.rule.hist_axes()
@@ -145,6 +156,14 @@ class Design(_FitModel):
         return self.__dict__ | {"_handle": None}
 
 
+def _inner_edges(edges: ArrayLike) -> Floats:
+    """The `edges` of a design on one feature serve as they are."""
+    inner = real(edges, "edges")
+    if inner.ndim > 1 and len(inner) > 1:
+        raise failure("`edges` are for one feature; give a grid as `rule`")
+    return inner.ravel()
+
+
 @collective
 def design(
     analysis: Mapping[str, Any] | PathName | Sums,
@@ -166,7 +185,7 @@ def design(
     `comm`, each rank lists its own rows.
 
     Without `bins`, the library chooses how many. With inner `edges`, or a
-    `rule` (a list, for several channels), it judges those bins instead.
+    `rule` (a list or a Design, for several channels), it judges those bins instead.
 
     The other keywords are the options of the topic `design`, the floors and
     `channel_name`.
@@ -177,10 +196,12 @@ def design(
         raise failure("give only one of `bins`, `edges` and `rule`")
     if bins is not None and bins == 0:
         raise failure("bins must be at least 1; leave it out for the library's choice")
+    if isinstance(rule, Design):
+        rule = [rule.rules[c.name] for c in rule.channels if not c.fixed]
     rules = rules_in(
         given({"rule": list(rule.values()) if isinstance(rule, dict) else rule})
     )
-    inner = None if edges is None else vector(np.squeeze(edges).ravel(), None, "edges")
+    inner = None if edges is None else _inner_edges(edges)
     ranks = None if comm is None else Ranks(comm)
 
     if isinstance(analysis, Sums):

@@ -73,10 +73,28 @@ def _root_object(name: str, file: Any, part: str) -> Any:
     return file[part]
 
 
+def _file_and_part(name: str) -> tuple[str, str]:
+    named = re.fullmatch(r"(.*?\.(?:root|h5|hdf5)):(.*)", name, re.DOTALL)
+    return (named[1], named[2]) if named else (name, "")
+
+
+def refuse_repeated_files(paths: Sequence[str]) -> None:
+    """A file without the name of a tree stands for its only one."""
+    seen: dict[str, dict[str, str]] = {}
+    for path in paths:
+        file, part = _file_and_part(path)
+        tables = seen.setdefault(os.path.realpath(file), {})
+        for other, first in tables.items():
+            if other == part or not (other and part):
+                raise failure(
+                    f"{first} and {path} are the same file, so its rows would count twice"
+                )
+        tables[part] = path
+
+
 def _open_path(name: str, stack: contextlib.ExitStack) -> Any:
     """The suffixes and first bytes are those of tools/cli/io/python_table.*."""
-    named = re.fullmatch(r"(.*?\.(?:root|h5|hdf5)):(.*)", name, re.DOTALL)
-    path, part = named.groups() if named else (name, "")
+    path, part = _file_and_part(name)
     if not os.path.isfile(path):
         cause = "it is not a regular file" if os.path.exists(path) else "no such file"
         raise failure(f"cannot read {path}: {cause}", "io_error")

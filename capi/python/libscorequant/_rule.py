@@ -9,7 +9,7 @@ import numpy as np
 
 from ._arrays import Array, Floats, Labels, matrix, strided
 from ._callbacks import collective
-from ._columns import names_of
+from ._columns import match_names, names_of
 from ._errors import failure, import_extra
 from ._library import Handle, call, text_of
 from ._options import Keywords, given, options_of
@@ -88,6 +88,11 @@ class Rule(Result):
         if columns is None and (transform := transform_for(names, self)):
             return transform(rows)
         values, names = choose_columns(rows, names, columns, self)
+        if columns is not None and self.kind != "affine":
+            # A varied feature stands in for the rule's, in its place.
+            places = match_names(names, self.column_names)
+            if all(place in (None, k) for k, place in enumerate(places)):
+                names = self.column_names
         keywords.setdefault("column_names", names)
         return matrix(values, "the rows", single=True)
 
@@ -98,7 +103,9 @@ class Rule(Result):
         """The bin of each row, from 0.
 
         `rows` is a Table, an array in the order of the rule's columns, or a
-        table with their names, or with those of its transform's inputs.
+        table with their names, or with those of its transform's inputs. For a
+        rule on features, `columns` may name others, such as varied ones. The
+        rule of a channel gives every row a bin, so pass only that channel's.
         """
         keywords = given(options)
         if not isinstance(rows, Table):
@@ -143,6 +150,7 @@ class Rule(Result):
     def _summary(self) -> tuple[str, list[tuple[str, str]]]:
         rows = [("columns", brief(self.column_names) or str(self.n_columns))]
         rows += [("criterion", self.criterion)] if self.criterion else []
+        rows += [("only for rows of", self.channel)] if self.channel else []
         conditions = self.report.get("conditions") or []
         rows += [(f"bin {k}", text) for k, text in enumerate(conditions)]
         return f"Rule of {self.n_bins} bins ({self.kind})", rows

@@ -95,7 +95,7 @@ class ScoreBinner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         options = given({**options, **more})
         try:
             partition = fit(scores, bins, weights=sample_weight, **options)
-            self.labels_ = partition.labels
+            self.labels_, self._asked_criterion = partition.labels, partition.criterion
         except (InputError, RefusedError) as refusal:
             # Floors and the like count rows, and so would not survive merging.
             if options.keys() - {"criterion", "column_names", "seed", "threads"}:
@@ -104,6 +104,7 @@ class ScoreBinner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 scores, bins, sample_weight, options, refusal
             )
             self.labels_ = partition.rule.predict(scores)
+            self._asked_criterion = options.get("criterion", "d")
         self.rule_, self.criterion_ = partition.rule, partition.criterion
         self.report_, self.retention_ = partition.report, partition.retention
         return self
@@ -126,9 +127,13 @@ class ScoreBinner(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def score(
         self, X: Any, y: Any = None, sample_weight: ArrayLike | None = None
     ) -> float:
-        """The retention of these rows, or NaN if they have none."""
-        scores = self._scores(X)
-        kept = information_report(scores, self.rule_, weights=sample_weight).retention
+        """The retention of these rows, or NaN if they have none.
+
+        It is by the criterion that was asked for, so that a search compares alike.
+        """
+        scores, asked = self._scores(X), {"criterion": self._asked_criterion}
+        report = information_report(scores, self.rule_, weights=sample_weight, **asked)
+        kept = report.retention
         return np.nan if kept is None else float(kept)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:

@@ -13,7 +13,7 @@ from ._arrays import Array, strided, text_of_value
 from ._callbacks import showing
 from ._columns import find_columns, listed, names_of
 from ._dask import Job, gather, goes_to_dask, is_collection
-from ._errors import Error, failure, warn
+from ._errors import Error, failure
 from ._files import Histogram, opened, read_batches
 from ._library import Handle, call
 from ._options import Keywords, given, of_topics, options_of
@@ -31,19 +31,24 @@ class _Source(NamedTuple):
     files: list[str]
     numbers: list[str]
     texts: list[str]
-    codes: dict[str, int]
-    # The short form's column of classes, and the class of each of its cells.
-    class_column: str | None
-    classes: dict[str, str]
 
-    def codes_of(self, column: str, cells: list[str]) -> Array:
-        if column == self.class_column:
-            cells = [self.classes.get(text, text) for text in map(_class_text, cells)]
-        return np.array([self.codes.get(cell, -1) for cell in cells])
+    def codes_of(self, sums: Handle, column: str, cells: list[str]) -> Array:
+        codes = np.empty(len(cells), np.int32)
+        call("sq_sums_text_codes", sums, self.name, column, cells, len(cells), codes)
+        return codes
+
+    def find_columns(self, sums: Handle, names: list[str], owner: str) -> list[str]:
+        """The library sees all the `names`, since it looks for forgotten weights."""
+        found = find_columns(wanted := self.numbers + self.texts, names, owner)
+        header = wanted + [name for name in names if name not in found]
+        no_rows = strided(np.empty((0, len(header))))
+        call("sq_sums_add", sums, self.name, *no_rows, header, None)
+        return found
 
 
 def _class_text(text: str) -> str:
     """In a text file, 1, 1.0 and 1.000e+00 are one class."""
+    text = text.strip()
     is_number = re.fullmatch(r"[-+]?\d+\.?\d*(e[-+]?\d+)?", text)
     return text_of_value(float(text)) if is_number and not text.isdigit() else text
 
@@ -56,7 +61,7 @@ def _classes_in(column: str, name: str, item: Any, rows: range | None) -> set[st
         chosen = find_columns([column], table.names, name)
         for _, ((texts, _),) in read_batches(table, [], chosen, rows):
             found.update(map(_class_text, texts))
-            if "" in found:
+            if found & {"", "NA", "nan", "NaN"}:
                 raise failure(f"a row of {name} has no '{column}'", "invalid_data")
             if len(found) > _MOST_CLASSES_LISTED:
                 break
@@ -71,14 +76,14 @@ def _add_rows(
     sums: Handle, source: _Source, table: Reader, rows: range | None, keywords: Keywords
 ) -> None:
     wanted = source.numbers + source.texts
-    found = find_columns(wanted, table.names, table.name)
+    found = source.find_columns(sums, table.names, table.name)
     numbers, texts = found[: len(source.numbers)], found[len(source.numbers) :]
     done, length = rows.start if rows else 0, table.length(found)
     with showing(keywords.get("progress")) as progress:
         for columns, coded in read_batches(table, numbers, texts, rows):
             progress(f"reading {table.name}", done / length if length else 0.0)
             for name, (distinct, places) in zip(source.texts, coded, strict=True):
-                columns.append(source.codes_of(name, distinct)[places])
+                columns.append(source.codes_of(sums, name, distinct)[places])
             values = np.stack(columns, dtype=np.float64).T
             batch = {**keywords, "row_offset": done, "progress": False}
             with options_of(batch) as handle:
@@ -156,21 +161,16 @@ class Sums:
     ) -> None:
         described, self._keywords = Analysis(analysis, on), given(options)
         self._items, self._client, keys = described.items, client, described.keys
-        classes = self._find_classes(keys) if "class" in keys else {}
-        self._recipe = _Recipe(keys, of_topics(self._keywords, *SUMS_OPTIONS))
+        if "class" in keys:
+            self._find_classes(keys)
+        kept = of_topics(self._keywords, "unweighted", *SUMS_OPTIONS)
+        self._recipe = _Recipe(keys, kept)
         self._sources = {}
         for source in Report(call("sq_analysis_report", create_analysis(keys))).sources:
             texts = source.text_columns
-            codes = {text: code for code, text in enumerate(source.texts)}
             numbers = [name for name in source.columns if name not in texts]
             self._sources[source.name] = _Source(
-                source.name,
-                source.files,
-                numbers,
-                texts,
-                codes,
-                keys.get("class"),
-                classes,
+                source.name, source.files, numbers, texts
             )
         self._handle = self._recipe.sums()
         self._check_tables()
@@ -183,8 +183,8 @@ class Sums:
         remote = [job for job in jobs if goes_to_dask(job.item, self._client)]
         return [gather(remote, merge, self._client)] if remote else []
 
-    def _find_classes(self, keys: Keywords) -> dict[str, str]:
-        """Completes the short form. Returns the class of each text in its column."""
+    def _find_classes(self, keys: Keywords) -> None:
+        """Completes the short form with the classes in its column."""
         work = functools.partial(_classes_in, keys["class"])
         jobs = [
             Job(n, self._items[n], [keys["class"]], work) for n in keys.get("files", [])
@@ -198,40 +198,21 @@ class Sums:
         for key in {"class_names", "signal_class"} & keys.keys():
             values = np.atleast_1d(np.array(keys[key], object))
             keys[key] = [text_of_value(value) for value in values]
-        if not cells:
-            return {}
-        matched = match_classes(cells, class_names=keys.get("class_names"))
-        keys["class_names"] = matched.class_names
-        return {c: matched.class_names[k] for c, k in zip(cells, matched.classes)}
+        if cells:
+            matched = match_classes(cells, class_names=keys.get("class_names"))
+            keys["class_names"] = matched.class_names
 
     def _check_tables(self) -> None:
         """Finds a missing column or a forgotten weight before any long read."""
-        names: dict[str, list[str]] = {}
         for source in self._sources.values():
             for name in source.files[:1]:
                 if is_collection(item := self._items[name]):
-                    names[name] = names_of(item) or []
+                    if names := names_of(item):
+                        source.find_columns(self._handle, names, name)
                     continue
                 with opened(name, item) as table:
                     if isinstance(table, Reader):
-                        find_columns(source.numbers + source.texts, table.names, name)
-                        names[name] = table.names
-        keys = self._recipe.keys
-        samples = keys.get("sample") or [{**keys, "name": "each class"}]
-        for sample in samples:
-            if sample.get("weight") or self._keywords.get("unweighted"):
-                continue
-            for column in names.get((sample.get("files") or [""])[0], []):
-                about = (
-                    f"'{sample.get('name')}' has no 'weight', but the column '{column}'"
-                )
-                if column.lower() in ("weight", "weights"):
-                    raise failure(
-                        f"{about} looks like weights; name it, or give "
-                        "unweighted=True if each row counts once"
-                    )
-                if any(column == other.get("weight") for other in samples):
-                    warn("unweighted_sample", f"{about} weighs another sample")
+                        source.find_columns(self._handle, table.names, name)
 
     def _read(self, sums: Handle) -> None:
         """Adds every file to empty sums."""

@@ -88,29 +88,11 @@ take_contents <- function(analysis, entries, name) {
   c(without(entries, key), files = source)
 }
 
-# Rows that silently lost their weights would give a wrong error that looks
-# right.
-refuse_unused_weights <- function(analysis, entries) {
-  if (analysis$unweighted || !is.null(entries[["weight"]])) return()
-  source <- entries[["files"]][1] %||% ""
-  columns <- column_names_of(analysis$contents[[source]])
-  suspects <- grep("^weights?$", columns, ignore.case = TRUE, value = TRUE)
-  if (length(suspects) > 0) {
-    fail(
-      "column '", suspects[1], "' of '", source, "' looks like weights; name ",
-      "it as weight, or pass unweighted = TRUE if each row counts once"
-    )
-  }
-}
-
 add_part <- function(analysis, kind, part) {
   .Call(C_AnalysisAdd, analysis$handle, kind)
   entries <- entries_of(part, paste("a", kind))
   name <- toString(entries[["name"]] %||% kind)
-  if (kind == "sample") {
-    entries <- take_contents(analysis, entries, name)
-    refuse_unused_weights(analysis, entries)
-  }
+  if (kind == "sample") entries <- take_contents(analysis, entries, name)
   for (side in intersect(c("up", "down"), names(Filter(is.list, entries)))) {
     entries[[side]] <- take_contents(
       analysis, entries_of(entries[[side]], side), paste(name, side)
@@ -124,7 +106,6 @@ add_part <- function(analysis, kind, part) {
 # The short form has a sample for each class in its table.
 with_classes <- function(analysis, entries) {
   entries <- take_contents(analysis, entries, "rows")
-  refuse_unused_weights(analysis, entries)
   rows <- analysis$contents[["rows"]]
   if (is.null(rows) || is.null(entries[["class"]])) return(entries)
   name <- as_string(entries[["class"]], "class")
@@ -137,10 +118,10 @@ with_classes <- function(analysis, entries) {
 
 # An environment with the library's `handle`, and in `contents` the table or the
 # histogram of each source that has one.
-new_analysis <- function(entries, unweighted) {
-  analysis <- list2env(list(
-    handle = .Call(C_AnalysisCreate), contents = list(), unweighted = unweighted
-  ))
+new_analysis <- function(entries) {
+  analysis <- list2env(
+    list(handle = .Call(C_AnalysisCreate), contents = list())
+  )
   entries <- with_classes(analysis, entries)
   # Samples come first, so that a table which a variation shares is named after
   # its sample.

@@ -89,6 +89,7 @@ say_feature_rule <- function(x) {
     "A rule with ", x$n_bins, " bins in ", toString(x$column_names), " (",
     x$kind, ")."
   )
+  if (nzchar(x$channel)) say("It is only for rows of ", x$channel, ".")
   if (length(x$conditions) > 0) {
     say_table(list(bin = seq_len(x$n_bins), holds = x$conditions))
   }

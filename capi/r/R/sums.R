@@ -30,16 +30,10 @@ named_columns <- function(x, wanted, source, explain = identity) {
   columns
 }
 
-# Each value's position among the texts, or 0. Classes are matched as everywhere
-# else.
-text_codes <- function(column, texts, are_classes, what) {
-  refuse_missing(column, what)
+text_codes <- function(sums, source, heading, column) {
   values <- unique(column)
-  codes <- if (are_classes) {
-    sq_match_classes(values, class_names = texts)$classes
-  } else {
-    place_among(as_names(values, what), texts)
-  }
+  cells <- replace(as.character(values), is.na(values), "")
+  codes <- .Call(C_SumsTextCodes, handle_of(sums), source, heading, cells)
   codes[match(column, values)]
 }
 
@@ -55,7 +49,8 @@ add_rows <- function(sums, name, x, options) {
       C_SumsAdd, handle_of(sums), name, rows, names, options_handle(options)
     )
   }
-  # Without rows, the library checks the names and suggests the nearest.
+  # Without rows, the library checks the names and suggests the nearest. It
+  # also looks for forgotten weights.
   explain <- function(names) add(matrix(0, 0, length(names)), names)
   place <- place_among(name, names(sums$sources))
   if (place == 0) explain("column")
@@ -64,11 +59,13 @@ add_rows <- function(sums, name, x, options) {
   columns <- Map(function(column, heading) {
     what <- paste0("column '", heading, "' of '", name, "'")
     if (heading %in% source$text_columns) {
-      are_classes <- place_among(attr(sums, "class_column"), heading) == 1
-      column <- text_codes(column, source$texts, are_classes, what)
+      column <- text_codes(sums, name, heading, column)
     }
     as_doubles(if (is.logical(column)) as.integer(column) else column, what)
   }, named_columns(x, source$columns, name, explain), source$columns)
+  others <- column_names_of(x)
+  others <- others[!is.na(others) & place_among(others, source$columns) == 0]
+  explain(c(source$columns, others))
   add(do.call(cbind, columns), source$columns)
 }
 
@@ -91,12 +88,11 @@ add_all <- function(sums, contents, options) {
 
 # The sums, and what they were filled with.
 filled_sums <- function(entries, options) {
-  unweighted <- isTRUE(as.logical(options[["unweighted"]]))
-  analysis <- new_analysis(entries, unweighted)
+  analysis <- new_analysis(entries)
   report <- as_report(.Call(C_AnalysisReport, analysis$handle), "sq_sums")
   names(report$sources) <- vapply(report$sources, `[[`, "", "name")
   sums <- structure(
-    report, class_column = entries[["class"]] %||% "",
+    report,
     handle = .Call(C_SumsCreate, analysis$handle, options_handle(options))
   )
   add_all(sums, analysis$contents, options)

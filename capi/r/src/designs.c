@@ -48,6 +48,16 @@ SEXP SumsCreate(SEXP analysis, SEXP options) {
                 HandleOf(analysis, kAnalysis), HandleOf(options, kOptions));
 }
 
+SEXP SumsTextCodes(SEXP sums, SEXP source, SEXP column, SEXP cells) {
+  SEXP codes = PROTECT(Rf_allocVector(INTSXP, XLENGTH(cells)));
+  sq_error error;
+  sq_sums_text_codes(HandleOf(sums, kSums), TextOf(source), TextOf(column),
+                     Utf8List(cells), XLENGTH(cells), INTEGER(codes), &error);
+  Check(&error);
+  UNPROTECT(1);
+  return codes;
+}
+
 SEXP SumsAdd(SEXP sums, SEXP source, SEXP rows, SEXP names, SEXP options) {
   sq_error error;
   sq_sums_add(HandleOf(sums, kSums), TextOf(source), MATRIX(rows),

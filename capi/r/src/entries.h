@@ -69,6 +69,7 @@
   X(AnalysisSet, 3)            \
   X(AnalysisReport, 1)         \
   X(SumsCreate, 2)             \
+  X(SumsTextCodes, 4)          \
   X(SumsAdd, 5)                \
   X(SumsAddHistogram, 5)       \
   X(SumsMerge, 2)              \

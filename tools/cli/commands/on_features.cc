@@ -6,6 +6,7 @@
 #include "commands/commands.h"
 #include "commands/templates_file.h"
 #include "data/labels.h"
+#include "data/names.h"
 #include "design/designer.h"
 #include "design/outputs.h"
 #include "design/rule_files.h"
@@ -31,6 +32,12 @@ Columns FeatureColumns(const Arguments& given, const Header& header,
                        const Names& names) {
   if (!given.columns.empty()) {
     Columns typed = header.FindAll(ParseList(given.columns), "for --columns");
+    const auto places = MatchNames(header.Labels(typed), names);
+    for (int j = 0; j < std::ssize(typed) && header.named(); ++j) {
+      if (places[j] < 0 || places[j] == j) continue;
+      Fail(Listed(header.Labels(typed)),
+           " are not in the rule's order, which is ", Listed(names));
+    }
     if (typed.size() == names.size()) return typed;
     Fail("--columns has ", Counted(std::ssize(typed), "column"),
          ", but the rule takes ", Listed(names));

@@ -27,14 +27,15 @@ Columns RememberedWeights(const Arguments& given, const Header& header,
   return plain && column >= 0 && column <= inputs ? Columns{column} : Columns{};
 }
 
-}  // namespace
-
+// `doubtful` is for a rule that does not say whether it had weights.
 bool LooksLikeWeights(const std::string& name, bool doubtful) {
   const std::string lowered = Lowered(name);
   return lowered == "weight" || lowered == "weights" ||
          (doubtful && (lowered == "w" || lowered == "wgt" ||
                        lowered.find("weight") != lowered.npos));
 }
+
+}  // namespace
 
 Columns ChooseWeights(const Session& session, const Header& header,
                       const api::Report& about_rule) {

@@ -9,9 +9,6 @@
 
 namespace scorequant::cli {
 
-// `doubtful` is for a rule that does not say whether it had weights.
-bool LooksLikeWeights(const std::string& name, bool doubtful = false);
-
 // That of --weight, or else the one that the rule remembers; `about_rule` may
 // be null.
 Columns ChooseWeights(const Session& session, const Header& header,

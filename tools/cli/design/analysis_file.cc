@@ -53,7 +53,6 @@ class KeyWalker {
 
   // A table at the top is a part of the analysis, such as a sample.
   void AddRoot(const toml::table& root) {
-    NoteSample(root);
     for (const auto& [key, node] : root) {
       const std::string name(key.str());
       if (node.is_table()) {
@@ -81,20 +80,10 @@ class KeyWalker {
     At(part.source(),
        [&] { api::Check(sq_analysis_add, result_.analysis, kind.c_str()); });
     Set(kind, part, part.source());
-    if (kind == "sample") NoteSample(part);
     if (kind == "channel") {
       result_.channels.push_back({part["name"].value_or(std::string()),
                                   part.contains("on"), part.contains("edges")});
     }
-  }
-
-  void NoteSample(const toml::table& table) {
-    const auto first = [&](const char* key) {
-      return table[key].value_or(table[key][0].value_or(std::string()));
-    };
-    if (first("files").empty()) return;
-    result_.samples.push_back(
-        {PlaceIn(file_, table.source()), first("files"), first("weight")});
   }
 
   void Set(const std::string& key, const toml::node& node,
@@ -127,6 +116,8 @@ class KeyWalker {
     };
     if (const auto* text = item.as_string()) {
       texts.push_back(text->get());
+    } else if (item.is_boolean() && key.find(".where.") != key.npos) {
+      numbers.push_back(item.value_or(false) ? 1 : 0);
     } else if (!item.is_number()) {
       refuse(
           "has a value that is neither text nor a number; text needs quotes");
@@ -161,10 +152,8 @@ bool HoldsToml(Input input) {
 
 AnalysisFile ReadAnalysisFile(Input input) {
   const toml::table root = ParseToml(input);
-  AnalysisFile result{api::Make<api::Analysis>(sq_analysis_create),
-                      root.contains("on"),
-                      {},
-                      {}};
+  AnalysisFile result{
+      api::Make<api::Analysis>(sq_analysis_create), root.contains("on"), {}};
   KeyWalker(input.name(), result).AddRoot(root);
   return result;
 }

@@ -13,12 +13,6 @@
 namespace scorequant::cli {
 
 struct AnalysisFile {
-  struct Sample {
-    std::string place;   // "analysis.toml, line 3, column 1".
-    std::string file;    // Its first, as written.
-    std::string weight;  // Empty if it has none.
-  };
-
   struct Channel {
     std::string name;
     bool names_features = false;
@@ -27,7 +21,6 @@ struct AnalysisFile {
 
   api::Analysis analysis;
   bool names_features = false;  // Whether it has the key `on`.
-  std::vector<Sample> samples;  // Those that have files.
   std::vector<Channel> channels;
 };
 

@@ -44,7 +44,9 @@ api::Sums Designer::Filled(const std::vector<double>& exact_edges) const {
   session_.ranks.Together([&] {
     sums = api::Make<api::Sums>(
         sq_sums_create, simulation_.analysis(),
-        session_.Options({"design"}).SetDoubles("exact_edges", exact_edges));
+        session_.Options({"design"})
+            .SetDoubles("exact_edges", exact_edges)
+            .Set("unweighted", session_.arguments.unweighted));
   });
   simulation_.Fill(sums);
   return sums;

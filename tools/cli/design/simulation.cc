@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <optional>
 
+#include "data/classes.h"
 #include "data/weight_column.h"
 #include "design/rule_files.h"
 #include "design/source_files.h"
 #include "io/error.h"
+#include "io/python_table.h"
 
 namespace scorequant::cli {
 namespace {
@@ -32,17 +35,22 @@ Names SignalClasses(const Arguments& given, const api::Rule& rule) {
   FailUsage("name the columns to cut in with --on");
 }
 
+// A file without the name of a tree stands for its only one.
 void RefuseRepeatedFiles(const Names& paths) {
-  std::map<std::filesystem::path, std::string> seen;
+  // By file, and then by the name of a table in it.
+  std::map<std::filesystem::path, std::map<std::string, std::string>> seen;
   for (const std::string& path : paths) {
+    const std::string file = FileOfTable(path);
+    const std::string part = path.substr(file.size());
     std::error_code failure;
-    const std::filesystem::path file =
-        std::filesystem::canonical(path, failure);
-    const auto [first, added] =
-        seen.emplace(failure ? std::filesystem::path(path) : file, path);
-    if (added) continue;
-    Fail(first->second, " and ", path,
-         " are the same file, so its rows would count twice");
+    const auto real = std::filesystem::canonical(file, failure);
+    auto& tables = seen[failure ? std::filesystem::path(file) : real];
+    for (const auto& [other, first] : tables) {
+      if (other != part && !other.empty() && !part.empty()) continue;
+      Fail(first, " and ", path,
+           " are the same file, so its rows would count twice");
+    }
+    tables.emplace(part, path);
   }
 }
 
@@ -131,32 +139,6 @@ void Simulation::ReadFile(const Names& rule_paths) {
     }
     RefuseOverwrites(paths, session_.OutputPaths());
   }
-  if (!given_.unweighted) CheckWeights(file.samples);
-}
-
-void Simulation::CheckWeights(
-    const std::vector<AnalysisFile::Sample>& samples) const {
-  for (const AnalysisFile::Sample& sample : samples) {
-    if (!sample.weight.empty()) continue;
-    const Header header(
-        session_.Open(BesideAnalysis(given_.tables[0], sample.file)),
-        given_.hints);
-    for (const std::string& name : header.names()) {
-      if (LooksLikeWeights(name)) {
-        Fail(sample.place, ": this sample has no 'weight', but column ",
-             Quoted(name), " of ", header.file(),
-             " looks like weights; add weight = \"", name,
-             "\", or give --unweighted if each of its rows counts once");
-      }
-      if (!name.empty() &&
-          std::ranges::count(samples, name, &AnalysisFile::Sample::weight) >
-              0) {
-        session_.console.Note(
-            Text(sample.place, ": this sample has no 'weight', so column ",
-                 Quoted(name), " of ", header.file(), " does not weigh it"));
-      }
-    }
-  }
 }
 
 std::string Simulation::WeightColumn() const {
@@ -194,10 +176,13 @@ int Simulation::ChooseColumns(const Header& header) {
   if (!weight.empty()) api::SetKey(analysis_, "weight", {weight});
 
   // One class is enough for a missing column to show before any row is read.
+  // Unused weights are refused below, with the flag that mends it.
   api::SetKey(analysis_, "class_names", {"signal"});
   api::SetKey(analysis_, "signal_class", {"signal"});
   const SourceFiles checked(
-      session_, api::Make<api::Sums>(sq_sums_create, analysis_, nullptr),
+      session_,
+      api::Make<api::Sums>(sq_sums_create, analysis_,
+                           api::Options().Set("unweighted", 1)),
       SourcesOf(analysis_).front(), header, {});
 
   // From here on, columns have the names that the file gives them.
@@ -227,13 +212,14 @@ void Simulation::FindClasses(const Header& header, int column) {
       session_, RowStream(session_, header, own, {.texts = {column}}));
   session_.ranks.Together([&] {
     if (found.empty()) Fail(Listed(given_.tables, 3), ": there are no rows");
-    classes_.emplace(
-        found, api::Options()
-                   .SetStrings("class_names", ParseList(given_.class_names))
-                   .AddRule(rule_));
-    api::SetKey(analysis_, "class_names", classes_->names());
+    classes_ = Classes(found, api::Options()
+                                  .SetStrings("class_names",
+                                              ParseList(given_.class_names))
+                                  .AddRule(rule_))
+                   .names();
+    api::SetKey(analysis_, "class_names", classes_);
     const Names signals = SignalClasses(given_, rule_);
-    const std::string known = "the classes are " + Listed(classes_->names());
+    const std::string known = "the classes are " + Listed(classes_);
     if (signals.empty()) {
       FailUsage("name the signal with --signal-class; ", known);
     }
@@ -247,7 +233,7 @@ void Simulation::FindClasses(const Header& header, int column) {
 }
 
 Names Simulation::PathsOf(const api::Report& source) const {
-  if (classes_) return given_.tables;
+  if (!classes_.empty()) return given_.tables;
   Names paths = source.Strings("files");
   for (std::string& path : paths) path = BesideAnalysis(given_.tables[0], path);
   return paths;
@@ -280,9 +266,7 @@ void Simulation::Fill(const api::Sums& sums) const {
     }
   });
   session_.ranks.Together([&] {
-    for (const SourceFiles& source : sources) {
-      source.AddTo(sums, classes_ ? &*classes_ : nullptr);
-    }
+    for (const SourceFiles& source : sources) source.AddTo(sums);
   });
 }
 

@@ -3,11 +3,10 @@
 #ifndef SCOREQUANT_TOOLS_CLI_DESIGN_SIMULATION_H_
 #define SCOREQUANT_TOOLS_CLI_DESIGN_SIMULATION_H_
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "data/classes.h"
+#include "data/header.h"
 #include "design/analysis_file.h"
 #include "design/handles.h"
 #include "session.h"
@@ -40,7 +39,6 @@ class Simulation {
  private:
   bool NamesAnalysisFile() const;
   void ReadFile(const Names& rule_paths);
-  void CheckWeights(const std::vector<AnalysisFile::Sample>& samples) const;
   // Sets every key but the classes, and returns the column that has those.
   int ChooseColumns(const Header& header);
   std::string WeightColumn() const;
@@ -53,8 +51,8 @@ class Simulation {
   const Arguments& given_;
   api::Analysis analysis_;
   std::vector<AnalysisFile::Channel> channels_;
-  api::Rule rule_;                  // For tables, if one is given.
-  std::optional<Classes> classes_;  // Only for tables.
+  api::Rule rule_;  // For tables, if one is given.
+  Names classes_;   // Only for tables.
   std::string taken_;
 };
 

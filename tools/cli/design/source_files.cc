@@ -1,6 +1,8 @@
 #include "design/source_files.h"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 
 #include <utility>
 
@@ -32,9 +34,7 @@ SourceFiles::SourceFiles(Session& session, const api::Sums& sums,
   const Names text_columns = source.Strings("text_columns");
   for (const std::string& name : names_) {
     is_text_.push_back(std::ranges::count(text_columns, name) > 0);
-  }
-  for (const std::string& text : source.Strings("texts")) {
-    codes_.emplace(text, codes_.size());
+    if (is_text_.back()) text_names_.push_back(name);
   }
   if (!IsHistogram(header_)) FindColumns(sums);
 }
@@ -61,41 +61,57 @@ void SourceFiles::FindColumns(const api::Sums& sums) {
     }
   }
   if (!ambiguous.empty()) Fail(ambiguous);
-  if (missing.empty()) return;
-  if (header_.named() && std::ranges::all_of(present, IsUtf8)) {
-    // The library's error has the nearest match.
+  // The library finds a missing column's nearest match, and forgotten weights.
+  std::erase_if(present, std::not_fn(IsUtf8));
+  if (header_.named() &&
+      (missing.empty() || std::ssize(present) == header_.width())) {
     api::Check(sq_sums_add, sums, name_.c_str(), nullptr, 0,
                std::ssize(present), std::ssize(present), 1,
                api::Texts(present).data(), nullptr);
   }
-  Fail(missing);
+  if (!missing.empty()) Fail(missing);
 }
 
-bool SourceFiles::Read(RowStream& rows, const Classes* classes,
+std::vector<int32_t> SourceFiles::CodesOf(const RowBatch& batch,
+                                          const api::Sums& sums) const {
+  const size_t width = text_names_.size();
+  std::vector<int32_t> codes(batch.texts.size());
+  for (size_t j = 0; j < width; ++j) {
+    Names distinct;
+    std::map<std::string_view, int32_t> places;
+    for (size_t k = j; k < codes.size(); k += width) {
+      const auto [entry, added] = places.try_emplace(
+          batch.texts[k], static_cast<int32_t>(distinct.size()));
+      if (added) distinct.push_back(batch.texts[k]);
+      codes[k] = entry->second;
+    }
+    std::vector<int32_t> found(distinct.size());
+    api::Check(sq_sums_text_codes, sums, name_.c_str(), text_names_[j].c_str(),
+               api::Texts(distinct).data(), std::ssize(distinct), found.data());
+    for (size_t k = j; k < codes.size(); k += width) codes[k] = found[codes[k]];
+  }
+  return codes;
+}
+
+bool SourceFiles::Read(RowStream& rows, const api::Sums& sums,
                        std::vector<double>& values) const {
   const size_t most =
       std::min(kMostBatchRows * names_.size(), kMostBatchNumbers);
   values.clear();
   for (RowBatch batch; values.size() < most && rows.Read(batch);) {
     auto number = batch.numbers.cbegin();
-    auto text = batch.texts.cbegin();
+    const std::vector<int32_t> codes = CodesOf(batch, sums);
+    auto code = codes.cbegin();
     for (int64_t row = 0; row < batch.rows(); ++row) {
       for (const bool is_text : is_text_) {
-        if (!is_text) {
-          values.push_back(*number++);
-        } else if (classes != nullptr) {
-          values.push_back(classes->Of(rows, batch, row));
-        } else {
-          const auto code = codes_.find(*text++);
-          values.push_back(code == codes_.end() ? -1 : code->second);
-        }
+        values.push_back(is_text ? *code++ : *number++);
       }
     }
   }
   return !values.empty();
 }
 
-void SourceFiles::AddTo(const api::Sums& sums, const Classes* classes) const {
+void SourceFiles::AddTo(const api::Sums& sums) const {
   if (IsHistogram(header_)) {
     for (const Input& input : own_) {
       const auto [edges, yields, variances] = ReadRootHistogram(input.name());
@@ -108,7 +124,7 @@ void SourceFiles::AddTo(const api::Sums& sums, const Classes* classes) const {
   api::Options options = session_.Options({});
   RowStream rows(session_, header_, own_, columns_);
   std::vector<double> values;
-  for (int64_t done = 0; Read(rows, classes, values);
+  for (int64_t done = 0; Read(rows, sums, values);
        done += std::ssize(values) / width) {
     try {
       api::Check(sq_sums_add, sums, name_.c_str(), values.data(),

@@ -11,14 +11,15 @@
 #include "files/linux_calls.h"
 #include "io/error.h"
 #include "io/number.h"
+#include "io/python_table.h"
 
 namespace scorequant::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The files that a signal must remove. No command has more outputs than this.
-std::array<std::atomic<const char*>, 8> drafts;
+// The files that a signal must remove. A design has one for each channel.
+std::array<std::atomic<const char*>, 1024> drafts;
 
 void RemoveDraftsAndDie(int number) {
   for (const auto& draft : drafts) {
@@ -148,7 +149,7 @@ void RefuseOverwrites(const Names& inputs, const Names& outputs) {
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i].empty()) continue;
     for (const std::string& input : inputs) {
-      if (SameRegularFile(input == "-" ? "/dev/stdin" : input,
+      if (SameRegularFile(input == "-" ? "/dev/stdin" : FileOfTable(input),
                           OutputFile(outputs[i]))) {
         Fail("the output ", outputs[i], " would overwrite the input ", input,
              "; give the output another name");

@@ -106,6 +106,13 @@ test_that("mistakes in an analysis are named", {
     broken[row, column] <- NA
     refused(search_of(broken), paste0("row ", row, "\\b"))
   }
+  broken$process[row] <- "Top"
+  refused(search_of(broken), "has 'Top', which differs")
+  broken$process[row] <- "top "
+  expect_equal(
+    sq_design(search_of(broken), on = "x", edges = numeric())$background,
+    sum(events$w[events$process == "top"])
+  )
   search$sample[[2]] <- list(name = "top", files = "top.csv")
   refused(search, "'top.csv' has no rows")
   search$sample[[2]] <- list(name = "top", data = cbind(x = 1:99, weight = 2))
