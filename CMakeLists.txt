@@ -34,6 +34,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 # A rule's arithmetic is defined to the bit, so only explicit fma may fuse.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-psabi -ffp-contract=off)
+# gcc 12.4 sees an overflow in every assignment of a short list to a vector.
+add_compile_options($<$<CXX_COMPILER_VERSION:12.4.0>:-Wno-array-bounds>)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
