@@ -34,8 +34,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 # A rule's arithmetic is defined to the bit, so only explicit fma may fuse.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-psabi -ffp-contract=off)
-# gcc 12.4 sees an overflow in every assignment of a short list to a vector.
-add_compile_options($<$<CXX_COMPILER_VERSION:12.4.0>:-Wno-array-bounds>)
+# gcc 12.4 sees overflows that are not there when a short list is put in a vector.
+if(CMAKE_CXX_COMPILER_VERSION VERSION_EQUAL 12.4)
+  add_compile_options(-Wno-array-bounds -Wno-stringop-overflow)
+endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
