@@ -97,7 +97,7 @@ int32_t sq_sums_create(const sq_analysis* analysis, const sq_options* options,
 int32_t sq_sums_text_codes(const sq_sums* sums, const char* source,
                            const char* column, const char* const* cells,
                            int64_t n_cells, int32_t* codes, sq_error* error) {
-  return capi::Run(error, capi::SumsScope(sums), [&](capi::Call& call) {
+  return capi::Run(error, capi::ScopeOf(sums), [&](capi::Call& call) {
     const auto& own = capi::Require(sums, "sums").sums;
     const int index = own.FindSource(&capi::Require(source, "source"));
     const char* name = &capi::Require(column, "column");
