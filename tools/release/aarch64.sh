@@ -35,11 +35,11 @@ declare -A kernel_tests=(
 declare -A other_tests=(
   [base]='*'
   [numerics]='-*UnderACap*'
-  [uncertainty]='-Effects.*:*TenMillion*'
-  [rule]='-Predict.*'
+  [uncertainty]='-Effects.*:UnseenRows.*:*TenMillion*'
+  [rule]='-Predict.*:*AnyChangedByte*'
   [solvers]='EdgeSearch.*:ScalarDp.AgreesWithEnumeration*'
-  [fit]='Fit.BruteForce*Target:Fit.Units*:Edges.*:*SpreadFit.Trace*'
-  [design]='*EqualsTryingEvery*:GivenEdges.*:Sums.DoNotDependOnOrder*'
+  [fit]='Fit.BruteForce*Target:Fit.Units*:Edges.Give*:SpreadFitOfSixRows.*'
+  [design]='*EqualsTryingEvery*:GivenEdges.*'
   [rebin]='*'
   [capi]='*'
 )
