@@ -37,7 +37,7 @@ list_warnings() {
 
 list_commands() {
   local command
-  for command in '' $("$build/bin/scorequant" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]\+\) .*/\1/p'); do
+  for command in '' $("$build/bin/scorequant" --help | sed -n '/^Subcommands:/I,/^$/s/^  \([a-z]\+\) .*/\1/p'); do
     "$build/bin/scorequant" ${command:+"$command"} --help | grep -oP '^  \K-\S+' | tr , '\n' |
       sed "s/^/scorequant ${command:+$command }/"
   done
