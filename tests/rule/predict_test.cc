@@ -30,7 +30,7 @@ TEST(Predict, IsTheDefinitionForEachSimdTargetAtTheBoundaries) {
 TEST(Predict, IsTheDefinitionAtEachDistanceFromABoundaryInAnyUnits) {
   for (const int columns : {1, 3, 9}) {
     const Rule plain = RandomRule(7, columns, columns);
-    const Sample edge = BoundaryRows(plain, 40);
+    const Sample edge = BoundaryRows(plain, 150);
     const Sample away = GaussianSample(edge.rows(), columns, 5);
     for (const auto& [unit, size] : {std::pair{1.0, 1.0},
                                      {0x1p-140, 1},
@@ -46,7 +46,7 @@ TEST(Predict, IsTheDefinitionAtEachDistanceFromABoundaryInAnyUnits) {
       for (int64_t i = 0; i < edge.rows(); ++i) {
         Sample block = GaussianSample(RuleScanner::kBlockRows, columns, 0);
         for (int k = 0; k < std::ssize(block.scores); ++k) {
-          const double step = std::ldexp(away.at(i, k % columns), -10 - i / 4);
+          const double step = std::ldexp(away.at(i, k % columns), -16 - i % 14);
           block.scores[k] = unit * (edge.at(i, k % columns) + step);
         }
         const Bins expected = DefinedBins(AffineOf(rule), block);
