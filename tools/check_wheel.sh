@@ -40,9 +40,11 @@ wheel=$(echo "$root"/build/wheel/*.whl)
 # With NumPy alone, it works, and loads only the system's C and C++ runtimes.
 python3 -m venv --without-pip empty
 "${pip[@]}" --python empty/bin/python install --only-binary :all: "$wheel"
-empty/bin/scorequant demo --examples examples >/dev/null
-empty/bin/python -W ignore -c 'import libscorequant as sq
-assert len(sq.design("examples/analysis.toml", on="bdt", bins=5).edges[0]) == 4'
+"$root/tests/installed/command_jobs.sh" "$work/empty/bin/scorequant" >jobs.log 2>&1 ||
+  { cat jobs.log && exit 1; }
+cp "$root/tests/data/mixture_events.csv" events.csv
+empty/bin/python "$root/tests/installed/main_jobs.py" >answers
+grep -qx 'retention 0.938921' answers
 packages=$(echo "$work"/empty/lib/python3*/site-packages)
 ldd "$packages"/libscorequant/{bin,lib}/* >loaded
 if grep '=>' loaded |

@@ -7,8 +7,8 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 # The rows of tools/examples/minimal.c, whose best three bins keep 0.983870.
-printf '%s\n' a,b 1,0 1.2,0.2 -1,1 -1.2,0.8 0,-1 0,-1 >scores.csv
-"$@" fit scores.csv --bins 3 --json >fit.json
+printf '%s\n' a,b 1,0 1.2,0.2 -1,1 -1.2,0.8 0,-1 0,-1 >six_rows.csv
+"$@" fit six_rows.csv --bins 3 --json >fit.json
 "${@: -1}" demo --examples .
 "$@" design analysis.toml --on bdt --bins 8 --workspace pyhf.json --json >design.json
 python3 - <<'END'

@@ -16,8 +16,9 @@ fail() {
 
 # pip and FetchContent compile in folders of their own choice. This runs a
 # command with a ccache that knows a file by its text and flags, and not its path.
+# The name of the compiler counts too, and pip would choose another.
 sharing_objects() {
-  CCACHE_NODIRECT=1 CCACHE_PREFIX_CPP=$root/tools/release/without_paths \
+  CXX=${CXX:-c++} CCACHE_NODIRECT=1 CCACHE_PREFIX_CPP=$root/tools/release/without_paths \
     CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) "$@"
 }
 

@@ -104,5 +104,7 @@ use
 apt-get remove --yes libscorequant libscorequant-mpi
 [[ -z $(differences) ]] || fail "the packages left these changes: $(differences)"
 [[ $(ldconfig -p) != *libscorequant* ]] || fail "the loader still lists the library"
+# dpkg keeps its record of a package with a removal script until it is purged.
+apt-get purge --yes libscorequant libscorequant-mpi
 [[ $(dpkg --get-selections) != *libscorequant* ]] || fail "dpkg still lists a package"
 echo "The packages were installed, used and removed."

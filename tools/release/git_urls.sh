@@ -19,7 +19,7 @@ enter_scratch
 write_main_jobs
 
 python3 -m venv venv
-PATH=$PWD/venv/bin:$PATH PIP_COMPILE=false run_step pip
+PATH=$PWD/venv/bin:$PATH run_step pip
 "$root/tests/installed/command_jobs.sh" "$PWD/venv/bin/scorequant"
 prints_answers venv/bin/python "$root/tests/installed/main_jobs.py"
 
