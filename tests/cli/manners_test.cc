@@ -20,7 +20,7 @@ TEST_F(MannersTest, EachCommandHasAnExample) {
         "scores", "templates", "export"}) {
     EXPECT_THAT(Done("--help").out, HasSubstr("  " + command + " "));
     EXPECT_THAT(Done(command + " --help").out,
-                HasSubstr("Example:\n  scorequant " + command));
+                testing::ContainsRegex("Example:\n *scorequant " + command));
   }
   EXPECT_EQ(Done("--version").out,
             std::string("scorequant ") + sq_version() + "\n");

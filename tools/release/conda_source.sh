@@ -26,7 +26,7 @@ mkdir -p $home/bin
 git -c advice.detachedHead=false clone --quiet "file://$PWD" $clone
 
 # The programs of a bare system.
-dpkg-query --listfiles bash coreutils diffutils findutils git grep gzip \
+dpkg-query --listfiles bash bsdutils coreutils dash diffutils findutils git grep gzip \
   libc-bin sed tar util-linux | grep -E '^(/usr)?/bin/.' | xargs ln -sft $home/bin
 ln -s /usr/bin/{awk,which} $home/bin
 launcher=${CMAKE_CXX_COMPILER_LAUNCHER:-}
