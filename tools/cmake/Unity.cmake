@@ -31,7 +31,7 @@ function(scorequant_join_by_folder target)
     if(cold AND CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
       string(APPEND group _cold)
       set_property(SOURCE ${units}/unity_${group}_cxx.cxx
-                   PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+                   PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release,>:-O1>)
     endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
