@@ -12,3 +12,11 @@ export OMPI_MCA_mpi_yield_when_idle=1
 # Open MPI 5 has its own names. Its launcher cannot be held to the loopback.
 export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 export PRTE_MCA_hwloc_default_binding_policy=none
+
+# on_ranks N COMMAND...: unless told to pass output on as it comes, Open MPI 5
+# can move the start of a long line from standard output to standard error.
+on_ranks() {
+  local raw=()
+  [[ $(mpirun --version) != *' 5.'* ]] || raw=(--output :raw)
+  mpirun "${raw[@]}" --timeout 120 -n "$@" </dev/null
+}

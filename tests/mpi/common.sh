@@ -7,8 +7,5 @@ source "$SOURCE_DIR/tools/one_machine_mpi.sh"
 
 "$BUILD_DIR/bin/mpi_rows" write
 
-# on_ranks N COMMAND...
-on_ranks() { mpirun --timeout 120 -n "$@" </dev/null; }
-
 # judge LABELS RULE RETENTION
 judge() { "$BUILD_DIR/bin/mpi_rows" judge "$@"; }

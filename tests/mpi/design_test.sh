@@ -15,8 +15,6 @@ fail() {
   exit 1
 }
 
-on_ranks() { mpirun --timeout 120 -n "$@" </dev/null; }
-
 # A file for each process. Weights are multiples of 1/1024, so that their sums
 # are exact in any order.
 scorequant demo --examples . >/dev/null
