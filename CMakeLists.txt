@@ -36,7 +36,7 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-psabi -ffp-contract=off)
 # gcc 12.4 sees overflows that are not there when a short list is put in a vector.
 if(CMAKE_CXX_COMPILER_VERSION VERSION_EQUAL 12.4)
-  add_compile_options(-Wno-array-bounds -Wno-stringop-overflow)
+  add_compile_options(-Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
