@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "design/sensitivity.h"
-#include "design/variation_noise.h"
 
 namespace scorequant::design {
 namespace {
@@ -44,6 +44,18 @@ void AddShares(const FitModel& model, const cuts::Objective& objective,
   }
 }
 
+std::vector<int> VariationsOf(const FitModel& model) {
+  std::set<int> varied;
+  for (const SampleModel& sample : model.samples) {
+    for (const Effect& effect : sample.effects) {
+      if (effect.type == ModifierType::kHistoSys)
+        varied.insert(effect.parameter);
+    }
+  }
+  for (const int parameter : model.interest) varied.erase(parameter);
+  return {varied.begin(), varied.end()};
+}
+
 }  // namespace
 
 ErrorRatio CompareErrors(const Errors& a, const Errors& b) {
@@ -70,6 +82,7 @@ Assessor::Assessor(const FitModel& model, const std::vector<bool>& counted,
                    const Floors& floors, uint64_t seed, int resamples)
     : model_(model),
       map_(model, counted),
+      variations_(VariationsOf(model)),
       floors_(floors),
       seed_(seed),
       resamples_(resamples) {}
@@ -88,19 +101,25 @@ cuts::Objective Assessor::ObjectiveFor(const Matrix& bins,
   return objective;
 }
 
+std::vector<Optimism> Assessor::SelectionOf(Context& context,
+                                            const cuts::Objective& objective,
+                                            const HalfSearch& search,
+                                            const FoldedCells& others) const {
+  return MeasureSelection(context, objective, variations_, search, others,
+                          seed_, resamples_);
+}
+
 Errors Assessor::ErrorsOf(const FoldedCells& bins,
                           const Optimism& selection) const {
   const Matrix whole = bins.Whole();
   std::vector<double> free_errors;
   const cuts::Objective objective = ObjectiveFor(whole, &free_errors);
   const std::vector<double> logs = objective.LogSigmas(whole);
-  TemplateNoise noise = MeasureTemplateNoise(objective, bins, seed_,
-                                             kDrawsPerResample * resamples_);
+  TemplateNoise noise = MeasureTemplateNoise(
+      objective, variations_, bins, seed_, kDrawsPerResample * resamples_);
   const std::vector<double> spreads =
       SpreadOfDifference(noise.fluctuations, {});
   const std::vector<double> unseen = UnseenRowVariance(objective, bins);
-  const std::vector<double> hidden = HiddenByNoise(
-      objective, free_errors, bins, seed_, kDrawsPerResample * resamples_);
   Errors errors;
   for (size_t i = 0; i < logs.size(); ++i) {
     double correction = noise.optimism.mean[i];
@@ -117,8 +136,7 @@ Errors Assessor::ErrorsOf(const FoldedCells& bins,
                               std::exp(std::max(correction, 0.0)));
     errors.uncertainty.push_back(
         errors.forecast[i] *
-        std::max(std::sqrt(spreads[i] * spreads[i] + unseen[i] + variance),
-                 hidden[i]));
+        std::sqrt(spreads[i] * spreads[i] + unseen[i] + variance));
     errors.correction_variance.push_back(variance);
   }
   errors.fluctuations = std::move(noise.fluctuations);

@@ -64,6 +64,12 @@ class Assessor {
   cuts::Objective ObjectiveFor(
       const Matrix& bins, std::vector<double>* free_errors = nullptr) const;
 
+  // What a search gains from the noise, beside the bins of other channels.
+  std::vector<Optimism> SelectionOf(Context& context,
+                                    const cuts::Objective& objective,
+                                    const HalfSearch& search,
+                                    const FoldedCells& others) const;
+
   // `selection` is empty for bins that no search chose on these rows.
   Errors ErrorsOf(const FoldedCells& bins, const Optimism& selection) const;
 
@@ -73,6 +79,7 @@ class Assessor {
  private:
   const FitModel& model_;
   StatisticsMap map_;
+  std::vector<int> variations_;  // Of no interest, and with a histosys.
   Floors floors_;
   uint64_t seed_;
   int resamples_;

@@ -19,9 +19,7 @@ std::vector<KeptRows> SettledRows(const FitModel& model,
   for (size_t s = 0, first = 0; s < kept.size(); ++s) {
     const Stream& stream = model.streams[s];
     if (stream.nominal) first = s;
-    const bool paired = stream.has_event_numbers ||
-                        stream.source == model.streams[first].source;
-    nominal[s] = paired ? first : s;
+    nominal[s] = stream.independent ? s : first;
     kept[nominal[s]].Thin(kept[s].limit());
   }
   for (size_t s = 0; s < kept.size(); ++s) {
@@ -67,14 +65,21 @@ ChannelRows::ChannelRows(const Sums& sums, int channel,
   }
 }
 
-// Equal rows are different events, unless they are numbered as one.
+// Rows of one key are different events, unless they are numbered as one. The
+// first falls into the same fold in every stream, since it may be the same
+// event. The others do so only if the streams hold the same events.
 void ChannelRows::AddOrigins(int stream) {
   const KeptRows& kept = kept_[stream];
   const Stream& own = model_.streams[stream];
   if (kept.size() == 0) return;
   least_share_ = std::min(least_share_, kept.share());
   greatest_share_ = std::max(greatest_share_, kept.share());
+  const uint64_t salt = own.independent ? own.identity : 0;
+  uint64_t turn = 0;  // Among the lots of one key.
   for (int64_t row = 0; row < kept.size(); ++row) {
+    if (own.has_event_numbers || row == 0 || kept.key(row) != kept.key(row - 1))
+      turn = 0;
+    const auto key = static_cast<uint64_t>(kept.key(row));
     // Beyond this many, copies are dealt in as many equal lots.
     constexpr double kMostLots = 1 << 20;
     const int lots =
@@ -82,8 +87,8 @@ void ChannelRows::AddOrigins(int stream) {
             ? 1
             : static_cast<int>(std::min(kept.copies(row), kMostLots));
     std::array<int, kFolds> dealt{};
-    for (int lot = 0; lot < lots; ++lot) {
-      ++dealt[Hash(static_cast<uint64_t>(kept.key(row)), lot) % kFolds];
+    for (int lot = 0; lot < lots; ++lot, ++turn) {
+      ++dealt[Hash(turn == 0 ? key : key + salt, turn) % kFolds];
     }
     for (int f = 0; f < kFolds; ++f) {
       if (dealt[f] == 0) continue;

@@ -18,7 +18,8 @@ class Planner {
         design_(design),
         count_(static_cast<int>(regions.size())),
         bins_(count_),
-        searched_(count_) {
+        searched_(count_),
+        selections_(count_) {
     Matrix all;
     for (int c = 0; c < count_; ++c) {
       const std::optional<RuleKind>& given = design.channels[c].given;
@@ -40,6 +41,7 @@ class Planner {
     design_.proved = design_.searched() && count_ == 1;
     for (int c = 0; c < count_; ++c) chosen.rules.push_back(Choose(c));
     design_.plan.proposals = {std::move(chosen)};
+    for (int c = 0; c < count_; ++c) AddSelection(c);
     for (int c = 0; c < count_; ++c) {
       if (!design_.channels[c].given) AddCurve(c);
     }
@@ -69,8 +71,7 @@ class Planner {
     search(objective,
            SearchRequest{task.shape,
                          {task.search->most_bins, task.search->smoothing,
-                          request.tolerance, request.seed},
-                         request.resamples});
+                          request.tolerance, request.seed}});
   }
 
   Matrix AllRows(int channel) const {
@@ -98,7 +99,7 @@ class Planner {
     Searched& found = searched_[channel];
     WithSearch(channel, [&](const cuts::Objective& objective,
                             const SearchRequest& request) {
-      found = regions_[channel]->Search(context_, objective, request);
+      found = regions_[channel]->Search(context_.monitor(), objective, request);
     });
     if (found.rules.empty()) {
       if (task.given) return *task.given;
@@ -112,7 +113,6 @@ class Planner {
           std::max(0, static_cast<int>(larger - found.rules.begin()) - 1);
     }
     design_.proved &= found.proved;
-    design_.plan.selection.Add(found.selection[found.chosen]);
     if (count_ > 1) {
       bins_[channel] = found.folded(found.chosen);
       known_[channel] = bins_[channel].Whole();
@@ -120,15 +120,39 @@ class Planner {
     return task.given.value_or(found.rules[found.chosen]);
   }
 
-  void AddCurve(int channel) {
-    BinSums others;
-    Optimism their_selection;
+  // Given bins that wait for another pass are known only roughly, and count as
+  // free of noise.
+  FoldedCells OtherBins(int channel) const {
+    const int parts =
+        PartCount(static_cast<int>(design_.model->samples.size()));
+    BinSums others{{},
+                   {std::vector(parts, Matrix(0, known_[channel].columns()))}};
     for (int c = 0; c < count_; ++c) {
       if (c == channel) continue;
-      others.Append({{}, bins_[c]});
-      const Searched& found = searched_[c];
-      if (!found.rules.empty())
-        their_selection.Add(found.selection[found.chosen]);
+      Matrix part = known_[c];
+      for (double& sum : part.values()) sum /= parts;
+      others.Append({{},
+                     bins_[c].parts.empty()
+                         ? FoldedCells{std::vector(parts, part)}
+                         : bins_[c]});
+    }
+    return std::move(others.folded);
+  }
+
+  void AddSelection(int channel) {
+    const Searched& found = searched_[channel];
+    if (found.rules.empty()) return;
+    selections_[channel] = assessor_.SelectionOf(
+        context_, objective_, found.on_half, OtherBins(channel));
+    design_.plan.selection.Add(selections_[channel][found.chosen]);
+  }
+
+  void AddCurve(int channel) {
+    const BinSums others{{}, OtherBins(channel)};
+    Optimism their_selection;
+    for (int c = 0; c < count_; ++c) {
+      if (c != channel && !selections_[c].empty())
+        their_selection.Add(selections_[c][searched_[c].chosen]);
     }
     const Searched& found = searched_[channel];
     std::vector<CurvePoint>& curve = design_.channels[channel].curve;
@@ -137,7 +161,7 @@ class Planner {
       BinSums all = others;
       all.Append({{}, found.folded(static_cast<int>(k))});
       Optimism selection = their_selection;
-      selection.Add(found.selection[k]);
+      selection.Add(selections_[channel][k]);
       curve[k] = {found.rules[k], assessor_.ErrorsOf(all.folded, selection)};
     });
   }
@@ -183,6 +207,7 @@ class Planner {
   std::vector<FoldedCells>
       bins_;  // Its final ones, if there are several channels.
   std::vector<Searched> searched_;
+  std::vector<std::vector<Optimism>> selections_;  // For each rule searched.
 };
 
 }  // namespace

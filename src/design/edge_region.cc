@@ -74,14 +74,14 @@ class EdgeRegion : public Region {
                          : cuts::SumBetween(cells_, found.back().cuts);
   }
 
-  Searched Search(Context& context, const cuts::Objective& objective,
+  Searched Search(Monitor& monitor, const cuts::Objective& objective,
                   const SearchRequest& request) const override {
     const cuts::ShapeRequest& wanted = request.bins;
     cuts::EdgeChoice choice =
         cuts::ChooseEdges(IntervalsOf(objective, cells_, request),
                           {wanted.most_bins, wanted.tolerance,
                            wanted.smoothing == 0, candidates_.digits},
-                          context.monitor());
+                          monitor);
     Searched searched;
     const int most_bins = static_cast<int>(choice.by_count.size());
     if (most_bins == 0) return searched;
@@ -91,25 +91,22 @@ class EdgeRegion : public Region {
     searched.chosen = choice.bins - 1;
     searched.proved = choice.proved;
 
-    FoldedCells folded = FoldedBetween(fine_, map_, candidates_.cuts);
-    const auto on_half = [&](int draw) {
-      const Matrix own = folded.Half(wanted.seed, draw);
-      const Matrix other = folded.Half(wanted.seed, draw ^ 1);
+    const auto folded = std::make_shared<const FoldedCells>(
+        FoldedBetween(fine_, map_, candidates_.cuts));
+    searched.on_half.count = most_bins;
+    searched.on_half.run = [this, folded, objective, request, most_bins,
+                            chosen = choice.bins](
+                               int draw, const HalfSearch::Visit& visit) {
+      const Matrix own = folded->Half(request.bins.seed, draw);
       const std::vector<cuts::Binning> found = cuts::QuickEdges(
-          IntervalsOf(objective, own, request), most_bins, choice.bins);
-      Matrix gaps(most_bins, static_cast<int>(objective.interest.size()));
+          IntervalsOf(objective, own, request), most_bins, chosen);
       for (int k = 0; k < most_bins && !found.empty(); ++k) {
-        const Cuts& cuts = found[std::min<size_t>(k, found.size() - 1)].cuts;
-        SetGap(objective, cuts::SumBetween(own, cuts),
-               cuts::SumBetween(other, cuts), gaps.row(k));
+        visit(k, folded->Between(
+                     found[std::min<size_t>(k, found.size() - 1)].cuts));
       }
-      return gaps;
     };
-    searched.selection = MeasureSelection(context, objective, on_half,
-                                          most_bins, request.resamples);
-    searched.folded = [cells = std::move(folded),
-                       by_count = std::move(choice.by_count)](int k) {
-      return cells.Between(by_count[k].cuts);
+    searched.folded = [folded, by_count = std::move(choice.by_count)](int k) {
+      return folded->Between(by_count[k].cuts);
     };
     return searched;
   }

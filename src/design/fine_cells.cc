@@ -1,7 +1,10 @@
 #include "design/fine_cells.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+
+#include "numerics/random.h"
 
 namespace scorequant::design {
 namespace {
@@ -74,6 +77,12 @@ void FineCells::AddPieces(const StreamSums& own) {
   }
   if (stream.has_event_numbers || all_found <= kTiedScatter * all_expected) {
     for (Piece& piece : std::span(pieces_).subspan(first)) piece.spread = 1;
+  } else if (stream.independent) {
+    // Or their noise would be that of the sample's equal rows, and cancel.
+    for (Piece& piece : std::span(pieces_).subspan(first)) {
+      piece.turn =
+          Hash(stream.identity, std::bit_cast<uint64_t>(piece.lower)) % kFolds;
+    }
   }
   for (const auto& [edges, sums] : own.histogram) {
     pieces_.push_back(
@@ -143,7 +152,11 @@ void FineCells::AddFolds(const Piece& piece, std::span<double> sums) const {
   const size_t slots = stream.slots();
   sums = sums.subspan(static_cast<size_t>(kFolds) * stream.first_slot);
   if (piece.spread > 0) {
-    AddScaled(piece.spread, {piece.folds, kFolds * slots}, sums);
+    const std::span folds(piece.folds, kFolds * slots);
+    const size_t moved = piece.turn * slots;
+    AddScaled(piece.spread, folds.first(folds.size() - moved),
+              sums.subspan(moved));
+    AddScaled(piece.spread, folds.last(moved), sums);
   }
   for (int f = 0; piece.spread < 1 && f < kFolds; ++f) {
     AddScaled((1 - piece.spread) / kFolds, {&totals_[piece.totals], slots},

@@ -54,6 +54,7 @@ class FineCells {
     size_t totals;        // Where its sums over all folds start.
     const double* folds;  // Null for a histogram.
     double spread;        // The factor on the folds' differences.
+    size_t turn = 0;      // Each fold counts as the one so many further on.
   };
 
   void AddPieces(const StreamSums& own);

@@ -72,6 +72,8 @@ struct Stream {
   Names replaced;  // If nominal, the columns that its variations replace.
   bool nominal = false;
   bool has_event_numbers = false;
+  // A variation in other files, whose events no numbers pair with the sample's.
+  bool independent = false;
   int first_slot = 0;     // Among the slots of all streams.
   uint64_t identity = 0;  // Equal for streams whose sums can be added.
 };

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
+#include "design/variation_noise.h"
 #include "numerics/random.h"
 
 namespace scorequant::design {
@@ -18,6 +20,10 @@ constexpr int kMostGroups = 8;
 // a half has on top of it, and the search's is half of a half's.
 constexpr double kTemplateCarry = 1;
 constexpr double kSelectionCarry = 0.5;
+// A search also finds the bins in which a variation's noise looks most like a
+// real shape, and escapes shrinking. That matters where noise is most of the
+// variation, and there it hardly falls with the rows.
+constexpr double kShrinkingCarry = 1;
 
 // Student's t over the normal quantile, at 97.5% and 7 degrees of freedom. With
 // it, two errors found from 8 folds cover as two known errors would.
@@ -57,7 +63,59 @@ double SquaredWeight(const FoldedCells& bins, int first, int bin) {
   return rows > 0 ? squares / rows : 0;
 }
 
+// How a half differs from the whole, which is as the whole does from the truth.
+Matrix NoiseOf(Matrix half, const Matrix& whole, const VariationNoise& varied) {
+  AddScaled(-1, whole.values(), half.values());
+  varied.Temper(half);
+  return half;
+}
+
+// How much larger each figure is on the other half than on that which chose the
+// bins. Then, for each, how much that gap grows once the variations are shrunk.
+void SetGaps(const VariationNoise& varied, const Matrix& whole,
+             const Matrix& own, std::span<double> gaps) {
+  const Matrix noise = NoiseOf(own, whole, varied);
+  for (const double sign : {-1.0, 1.0}) {
+    Matrix half = whole;
+    AddScaled(-sign, noise.values(), half.values());
+    const auto [raw, shrunk] = varied.LogSigmas(std::move(half), 2);
+    for (size_t i = 0; i < raw.size(); ++i) {
+      gaps[i] += sign * raw[i];
+      gaps[raw.size() + i] += sign * (shrunk[i] - raw[i]);
+    }
+  }
+}
+
+// From the halves' gaps to the whole's. What a search gains from noise adds to
+// the information, so the carry applies to that and not to its logarithm.
+Optimism Carried(const Matrix& gaps, double factor) {
+  const Optimism seen = MeanOf(gaps, 1);
+  const double carry = factor * kSelectionCarry;
+  const double further = factor * kShrinkingCarry;
+  const int q = gaps.columns() / 2;
+  Optimism whole;
+  for (int i = 0; i < q; ++i) {
+    const double mean = std::log1p(carry * std::expm1(2 * seen.mean[i])) / 2 +
+                        further * seen.mean[q + i];
+    whole.mean.push_back(mean);
+    // Those laws are only asymptotic, so they are trusted to a half.
+    whole.variance.push_back(carry * carry * seen.variance[i] +
+                             further * further * seen.variance[q + i] +
+                             mean * mean / 4);
+  }
+  return whole;
+}
+
 }  // namespace
+
+Matrix Stacked(const Matrix& above, const Matrix& below) {
+  if (above.rows() == 0) return below;
+  Matrix both(above.rows() + below.rows(), above.columns());
+  std::ranges::copy(
+      below.values(),
+      std::ranges::copy(above.values(), both.values().begin()).out);
+  return both;
+}
 
 int PartCount(int samples) { return std::min(samples, kMostGroups) * kFolds; }
 
@@ -113,29 +171,46 @@ FoldedCells FoldedCells::Between(const cuts::Cuts& cuts) const {
   return bins;
 }
 
+std::vector<Matrix> FoldedCells::Deviations() const {
+  const double factor = std::sqrt(kFolds / (kFolds - 1.0));
+  Matrix less_mean = Whole();
+  for (double& sum : less_mean.values()) sum *= -factor / kFolds;
+  std::vector<Matrix> deviations(kFolds, less_mean);
+  for (size_t p = 0; p < parts.size(); ++p) {
+    AddScaled(factor, parts[p].values(), deviations[p % kFolds].values());
+  }
+  return deviations;
+}
+
+// The whole, with its variations shrunk, stands for the truth.
 TemplateNoise MeasureTemplateNoise(const cuts::Objective& objective,
+                                   std::span<const int> variations,
                                    const FoldedCells& bins, uint64_t seed,
                                    int draws) {
-  const std::vector<double> whole = objective.LogSigmas(bins.Whole());
-  const int q = static_cast<int>(whole.size());
-  const int pairs = (draws + 1) / 2;
-  Matrix drops(2 * pairs, q);
-  for (int draw = 0; draw < 2 * pairs; ++draw) {
-    const std::vector<double> half = objective.LogSigmas(bins.Half(seed, draw));
-    for (int i = 0; i < q; ++i) drops(draw, i) = whole[i] - half[i];
+  const Matrix whole = bins.Whole();
+  const VariationNoise varied(objective, variations, whole, bins.Deviations());
+  const std::vector<double> truth = objective.LogSigmas(varied.shrunk());
+  const int q = static_cast<int>(truth.size());
+  draws += draws % 2;
+  Matrix drops(draws, q);
+  Matrix fluctuations(draws, q);
+  for (int draw = 0; draw < draws; ++draw) {
+    Matrix other = NoiseOf(bins.Half(seed, draw), whole, varied);
+    AddScaled(1, varied.shrunk().values(), other.values());
+    const auto [raw, shrunk] = varied.LogSigmas(other, 1);
+    for (int i = 0; i < q; ++i) {
+      drops(draw, i) = truth[i] - raw[i];
+      fluctuations(draw, i) = kFewFolds * (shrunk[i] - truth[i]);
+    }
   }
-  Optimism optimism = MeanOf(drops, kTemplateCarry);
   // Each half counts, and not just its difference from its complement. That is
   // the linear term alone, which vanishes where a noisy variation happens to
   // look harmless.
-  Matrix fluctuations(2 * pairs, q);
-  for (int draw = 0; draw < 2 * pairs; ++draw) {
-    for (int i = 0; i < q; ++i) {
-      fluctuations(draw, i) =
-          kFewFolds * (optimism.mean[i] / kTemplateCarry - drops(draw, i));
-    }
+  const std::vector<double> centre = MeanOf(fluctuations, 1).mean;
+  for (int draw = 0; draw < draws; ++draw) {
+    AddScaled(-1, centre, fluctuations.row(draw));
   }
-  return {std::move(optimism), std::move(fluctuations)};
+  return {MeanOf(drops, kTemplateCarry), std::move(fluctuations)};
 }
 
 std::vector<double> UnseenRowVariance(const cuts::Objective& objective,
@@ -172,36 +247,35 @@ std::vector<double> UnseenRowVariance(const cuts::Objective& objective,
   return variances;
 }
 
-void SetGap(const cuts::Objective& objective, const Matrix& own,
-            const Matrix& other, std::span<double> gap) {
-  std::ranges::copy(objective.LogSigmas(other), gap.begin());
-  AddScaled(-1, objective.LogSigmas(own), gap);
-}
-
 std::vector<Optimism> MeasureSelection(Context& context,
                                        const cuts::Objective& objective,
-                                       const HalfSearch& search, int count,
+                                       std::span<const int> variations,
+                                       const HalfSearch& search,
+                                       const FoldedCells& others, uint64_t seed,
                                        int draws) {
   const int q = static_cast<int>(objective.interest.size());
   draws += draws % 2;
-  std::vector<Matrix> gaps(count, Matrix(draws, q));
-  context.ForEach(draws, [&](int64_t draw, int /*worker*/) {
+  const Matrix known = others.Whole();
+  const std::vector<Matrix> known_deviations = others.Deviations();
+  std::vector<Matrix> gaps(search.count, Matrix(draws, 2 * q));
+  context.ForEach(draws, [&](int64_t task, int /*worker*/) {
+    const auto draw = static_cast<int>(task);
     context.monitor().Progress("forecast", static_cast<double>(draw) / draws);
-    const Matrix found = search(static_cast<int>(draw));
-    for (int k = 0; k < count; ++k) {
-      std::ranges::copy(found.row(k),
-                        gaps[k].row(static_cast<int>(draw)).begin());
-    }
+    const Matrix known_half = others.Half(seed, draw);
+    search.run(draw, [&](int k, const FoldedCells& bins) {
+      std::vector<Matrix> deviations = bins.Deviations();
+      for (int f = 0; f < kFolds; ++f) {
+        deviations[f] = Stacked(known_deviations[f], deviations[f]);
+      }
+      const Matrix whole = Stacked(known, bins.Whole());
+      SetGaps({objective, variations, whole, deviations}, whole,
+              Stacked(known_half, bins.Half(seed, draw)), gaps[k].row(draw));
+    });
   });
   std::vector<Optimism> optimism;
   optimism.reserve(gaps.size());
-  for (const Matrix& gap : gaps) {
-    Optimism& found = optimism.emplace_back(MeanOf(gap, kSelectionCarry));
-    // That law is only asymptotic, so it is trusted to a half.
-    for (int i = 0; i < q; ++i) {
-      found.variance[i] += found.mean[i] * found.mean[i] / 4;
-    }
-  }
+  for (const Matrix& seen : gaps)
+    optimism.push_back(Carried(seen, search.factor));
   return optimism;
 }
 

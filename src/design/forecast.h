@@ -11,6 +11,9 @@
 // place, since sums in folds can be halved but not drawn row by row. They are
 // random and not balanced.
 //
+// The truth that is aimed at is the error of the same bins with exact
+// templates, and with the simulation's error of this sample's size.
+//
 // Figures are logarithms of errors, one for each parameter of interest.
 
 #ifndef SCOREQUANT_DESIGN_FORECAST_H_
@@ -18,6 +21,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "design/sums.h"
@@ -32,12 +36,16 @@ int PartOf(int sample, int fold);
 // Whether a half takes each part. Draws 2r and 2r + 1 are complements.
 std::vector<bool> PartsOfHalf(int parts, uint64_t seed, int draw);
 
+Matrix Stacked(const Matrix& above, const Matrix& below);
+
 // The statistics of some cells, apart for each part.
 struct FoldedCells {
   // Twice the statistics of the parts of a half.
   Matrix Half(uint64_t seed, int draw) const;
   Matrix Whole() const;
   FoldedCells Between(const cuts::Cuts& cuts) const;
+  // One for each fold. Their outer products add to the whole's covariance.
+  std::vector<Matrix> Deviations() const;
 
   std::vector<Matrix> parts;
 };
@@ -57,6 +65,7 @@ struct TemplateNoise {
   Matrix fluctuations;
 };
 TemplateNoise MeasureTemplateNoise(const cuts::Objective& objective,
+                                   std::span<const int> variations,
                                    const FoldedCells& bins, uint64_t seed,
                                    int draws);
 
@@ -68,19 +77,24 @@ TemplateNoise MeasureTemplateNoise(const cuts::Objective& objective,
 std::vector<double> UnseenRowVariance(const cuts::Objective& objective,
                                       const FoldedCells& bins);
 
-// How much larger each figure is on the other half than on that which chose the
-// bins.
-void SetGap(const cuts::Objective& objective, const Matrix& own,
-            const Matrix& other, std::span<double> gap);
+// A search that can be repeated on halves.
+struct HalfSearch {
+  using Visit = std::function<void(int binning, const FoldedCells& bins)>;
 
-// Searches on the half of a draw, and returns a row of gaps for each of its
-// numbers of bins.
-using HalfSearch = std::function<Matrix(int draw)>;
+  // Searches on the half of a draw. For each of the whole's binnings that the
+  // half can match, it visits all rows in the half's bins.
+  std::function<void(int draw, const Visit& visit)> run;
+  int count = 0;  // Of those binnings.
+  // Multiplies the optimism, where it does not fall as one over the rows.
+  double factor = 1;
+};
 
-// For each of the search's `count` numbers of bins.
+// For each of the search's binnings, in a fit with the `others` channels' bins.
 std::vector<Optimism> MeasureSelection(Context& context,
                                        const cuts::Objective& objective,
-                                       const HalfSearch& search, int count,
+                                       std::span<const int> variations,
+                                       const HalfSearch& search,
+                                       const FoldedCells& others, uint64_t seed,
                                        int draws);
 
 // The root mean square of each column of a - b. `b` may be empty.

@@ -1,17 +1,6 @@
 #include "design/region.h"
 
-#include <algorithm>
-
 namespace scorequant::design {
-
-Matrix Stacked(const Matrix& above, const Matrix& below) {
-  if (above.rows() == 0) return below;
-  Matrix both(above.rows() + below.rows(), above.columns());
-  std::ranges::copy(
-      below.values(),
-      std::ranges::copy(above.values(), both.values().begin()).out);
-  return both;
-}
 
 void BinSums::Append(const BinSums& other) {
   slots = Stacked(slots, other.slots);

@@ -25,8 +25,6 @@ struct BinSums {
   FoldedCells folded;
 };
 
-Matrix Stacked(const Matrix& above, const Matrix& below);
-
 // The statistics between cuts of the fine cells.
 FoldedCells FoldedBetween(const FineCells& fine, const StatisticsMap& map,
                           const Cuts& cuts);
@@ -39,15 +37,14 @@ struct NamedRule {
 struct SearchRequest {
   Shape shape = Shape::kEdges;
   cuts::ShapeRequest bins;
-  int resamples = 0;
 };
 
 struct Searched {
   std::vector<RuleKind> rules;  // Of ever more bins.
   int chosen = 0;
   bool proved = false;
-  std::vector<Optimism> selection;  // For each rule.
-  // The bins of one of the rules. It refers to the region.
+  // Both refer to the region. The second gives the bins of one of the rules.
+  HalfSearch on_half;
   std::function<FoldedCells(int)> folded;
 };
 
@@ -66,7 +63,7 @@ class Region {
   // is cheap, and returns the statistics of its bins.
   virtual Matrix Try(Monitor& monitor, const cuts::Objective& objective,
                      const SearchRequest& request) const = 0;
-  virtual Searched Search(Context& context, const cuts::Objective& objective,
+  virtual Searched Search(Monitor& monitor, const cuts::Objective& objective,
                           const SearchRequest& request) const = 0;
 
   // Common practice for that shape, with about that many bins.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numbers>
 
 #include "design/channel_rows.h"
 #include "design/region.h"
@@ -48,31 +49,27 @@ class RowRegion : public Region {
         .Whole();
   }
 
-  Searched Search(Context& context, const cuts::Objective& objective,
+  Searched Search(Monitor& monitor, const cuts::Objective& objective,
                   const SearchRequest& request) const override {
-    Monitor& monitor = context.monitor();
     Searched searched;
     searched.rules =
         SearchShape(request.shape, rows_, objective, request.bins, monitor);
     if (searched.rules.empty()) return searched;
     const int count = static_cast<int>(searched.rules.size());
     searched.chosen = count - 1;
-    searched.selection = MeasureSelection(
-        context, objective,
-        [&](int draw) {
-          return GapsOnHalf(monitor, objective, request, searched.rules, draw);
-        },
-        count, request.resamples);
+    searched.on_half.count = count;
+    searched.on_half.run = [this, &monitor, objective, request,
+                            rules = searched.rules](
+                               int draw, const HalfSearch::Visit& visit) {
+      SearchOnHalf(monitor, objective, request, rules, draw, visit);
+    };
     // The noise that a search on some rows fits is only their share of all.
-    double share = kept_.greatest_share();
-    // A tree's cuts follow sums that stay rough, so its optimism falls only as
-    // the rows to the power 2/3. That is 2^(1/3) times the usual half.
-    constexpr double kRoughCarry = 1.26;
-    if (request.shape == Shape::kTree) share *= kRoughCarry;
-    for (Optimism& optimism : searched.selection) {
-      for (double& mean : optimism.mean) mean *= share;
-      for (double& variance : optimism.variance) variance *= share * share;
-    }
+    searched.on_half.factor = kept_.greatest_share();
+    // Many trees are about equally good, and the search takes the one whose
+    // noise is most favourable. That gain is linear in the noise, so it falls
+    // only as the square root of the rows.
+    if (request.shape == Shape::kTree)
+      searched.on_half.factor *= std::numbers::sqrt2;
     searched.folded = [this, &monitor, rules = searched.rules](int k) {
       return Folded(BinsOfRows(monitor, rules[k], rows_.features),
                     BinsOf(rules[k]));
@@ -116,9 +113,10 @@ class RowRegion : public Region {
   }
 
   // Each of `rules` is matched by the half's largest rule of no more bins.
-  Matrix GapsOnHalf(Monitor& monitor, const cuts::Objective& objective,
+  void SearchOnHalf(Monitor& monitor, const cuts::Objective& objective,
                     const SearchRequest& request,
-                    const std::vector<RuleKind>& rules, int draw) const {
+                    const std::vector<RuleKind>& rules, int draw,
+                    const HalfSearch::Visit& visit) const {
     cuts::ShapeRequest quick = request.bins;
     quick.quick = true;
     quick.most_bins = BinsOf(rules.back());
@@ -127,18 +125,12 @@ class RowRegion : public Region {
         kept_.Half(PartsOfHalf(PartCount(rows_.n_samples), quick.seed, draw)),
         objective, quick, monitor);
     const auto labels = BinsUnderEach(monitor, found, rows_.features);
-    Matrix gaps(static_cast<int>(rules.size()),
-                static_cast<int>(objective.interest.size()));
-    for (int k = 0; k < gaps.rows(); ++k) {
+    for (int k = 0; k < std::ssize(rules); ++k) {
       const auto larger =
           std::ranges::upper_bound(found, BinsOf(rules[k]), {}, BinsOf);
       if (larger == found.begin()) continue;
-      const FoldedCells bins =
-          Folded(labels[larger - found.begin() - 1], BinsOf(larger[-1]));
-      SetGap(objective, bins.Half(quick.seed, draw),
-             bins.Half(quick.seed, draw ^ 1), gaps.row(k));
+      visit(k, Folded(labels[larger - found.begin() - 1], BinsOf(larger[-1])));
     }
-    return gaps;
   }
 
   const FitModel& model_;

@@ -111,11 +111,13 @@ Stream StreamPlan::Plan(const Analysis::Variation& variation) {
     const auto found = variation.columns.find(column);
     return found == variation.columns.end() ? column : found->second;
   };
-  const bool own_files = !variation.files.empty();
+  const int nominal_source = SourceOf(sample_.files, default_source_, model_);
   Stream stream;
   stream.sample = static_cast<int>(model_.samples.size());
-  stream.source = SourceOf(own_files ? variation.files : sample_.files,
-                           default_source_, model_);
+  stream.source = variation.files.empty()
+                      ? nominal_source
+                      : SourceOf(variation.files, default_source_, model_);
+  const bool own_files = stream.source != nominal_source;
   Source& source = model_.sources[stream.source];
   for (const Channel& channel : model_.channels) {
     Stream::View& view = stream.views.emplace_back();
@@ -141,6 +143,7 @@ Stream StreamPlan::Plan(const Analysis::Variation& variation) {
     stream.event_columns = {ColumnOf(source, sample_.event)};
     return stream;
   }
+  stream.independent = own_files;
   for (const std::string& feature : model_.on) {
     stream.event_columns.push_back(
         ColumnOf(source, own_files ? varied(feature) : feature));

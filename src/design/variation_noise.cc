@@ -2,64 +2,187 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "numerics/linear_algebra.h"
+#include <utility>
 
 namespace scorequant::design {
+namespace {
 
-std::vector<double> HiddenByNoise(const cuts::Objective& objective,
-                                  std::span<const double> free_errors,
-                                  const FoldedCells& bins, uint64_t seed,
-                                  int draws) {
-  const Matrix whole = bins.Whole();
-  const cuts::CovarianceRoot root = objective.Posterior(whole);
-  const int q = static_cast<int>(objective.interest.size());
-  // How far one more event in a bin moves each estimate, in its errors.
-  Matrix pulls(q, whole.rows());
-  for (int i = 0; i < q; ++i) {
-    std::vector<double> covariances = root.Column(objective.interest[i]);
-    const double sigma = std::sqrt(Dot(covariances, covariances));
-    root.ApplyTransposed(covariances);
-    for (int b = 0; b < whole.rows(); ++b) {
-      pulls(i, b) = Dot(covariances, objective.Derivatives(whole.row(b))) *
-                    objective.Weight(whole.row(b)) / sigma;
+// With this, a k on 8 degrees of freedom counts only from about three quarters
+// of a standard deviation above its noise.
+constexpr double kDoubt = 0.5;
+
+std::vector<double> DerivativesBy(const cuts::Objective& objective,
+                                  const Matrix& bins, int parameter) {
+  std::vector<double> column(bins.rows());
+  for (int b = 0; b < bins.rows(); ++b) {
+    column[b] = objective.Derivatives(bins.row(b))[parameter];
+  }
+  return column;
+}
+
+// The factor that takes `noise` from a square.
+double ShrinkingFactor(double square, double noise) {
+  return square > noise ? std::sqrt(1 - noise / square) : 0;
+}
+
+}  // namespace
+
+// A fit seen from its bins. A nuisance parameter of width w adds w^2 m m' to
+// the covariance of their counts, so parameters can join one at a time.
+class VariationNoise::BinFit {
+ public:
+  struct Split {
+    std::vector<double> shifts;  // a, for each parameter of interest.
+    double rest;                 // k.
+  };
+
+  BinFit(const cuts::Objective& objective, std::span<const double> widths,
+         const Matrix& bins) {
+    std::vector<double> inverse_errors(bins.rows());
+    for (int b = 0; b < bins.rows(); ++b) {
+      inverse_errors[b] = std::sqrt(objective.Weight(bins.row(b)));
+    }
+    counts_ = cuts::CovarianceRoot(std::move(inverse_errors));
+    for (const int parameter : objective.interest) {
+      signals_.push_back(DerivativesBy(objective, bins, parameter));
+      widths_.push_back(widths[parameter]);
     }
   }
 
-  // A half differs from the whole by as much as the whole from the truth. For
-  // each parameter, that noise has an information and a squared pull.
-  std::vector<double> information(root.size());
-  Matrix squared_pulls(q, root.size());
-  const int pairs = (draws + 1) / 2;
-  for (int pair = 0; pair < pairs; ++pair) {
-    Matrix noise = bins.Half(seed, 2 * pair);
-    AddScaled(-1, whole.values(), noise.values());
-    Matrix pulled(q, root.size());
-    for (int b = 0; b < whole.rows(); ++b) {
-      const std::span<const double> m = objective.Derivatives(noise.row(b));
-      const double weight = objective.Weight(whole.row(b)) / pairs;
-      for (int j = 0; j < root.size(); ++j)
-        information[j] += weight * m[j] * m[j];
-      for (int i = 0; i < q; ++i) AddScaled(pulls(i, b), m, pulled.row(i));
-    }
-    for (size_t at = 0; at < pulled.values().size(); ++at)
-      squared_pulls.values()[at] += std::pow(pulled.values()[at], 2) / pairs;
+  const std::vector<double>& signal(size_t i) const { return signals_[i]; }
+
+  void AddNuisance(std::span<const double> derivatives, double width) {
+    counts_.Add(derivatives, width * width);
+    whitened_.clear();
   }
 
-  std::vector<double> hidden(q);
-  for (int j = 0; j < root.size(); ++j) {
-    if (!std::isnan(free_errors[j]) || information[j] == 0) continue;
-    // Halves overstate the noise of the same events in other files, which shows
-    // in a fit that constrains the parameter less than that noise would.
-    const std::vector<double> column = root.Column(j);
-    const double k =
-        std::clamp(1 / Dot(column, column) - 1, 0.0, information[j]);
-    // Of the share k / (1 + k) that is hidden, halves see only the first order.
-    const double share = k / information[j] * std::pow(k / (1 + k), 2);
-    for (int i = 0; i < q; ++i) hidden[i] += share * squared_pulls(i, j);
+  Split SplitOf(std::vector<double> change) {
+    if (whitened_.empty()) Prepare();
+    counts_.Apply(change);
+    std::vector<double> shifts;
+    shifts.reserve(whitened_.size());
+    for (const std::vector<double>& signal : whitened_) {
+      shifts.push_back(Dot(signal, change));
+    }
+    estimates_.Apply(shifts);
+    const double rest = Dot(change, change) - Dot(shifts, shifts);
+    estimates_.ApplyTransposed(shifts);
+    return {std::move(shifts), std::max(rest, 0.0)};
   }
-  for (double& variance : hidden) variance = std::log1p(variance) / 2;
-  return hidden;
+
+ private:
+  void Prepare() {
+    whitened_ = signals_;
+    for (std::vector<double>& signal : whitened_) counts_.Apply(signal);
+    estimates_ = cuts::CovarianceRoot(widths_);
+    std::vector<double> m(whitened_.size());
+    for (int b = 0; b < counts_.size(); ++b) {
+      for (size_t i = 0; i < m.size(); ++i) m[i] = whitened_[i][b];
+      estimates_.Add(m, 1);
+    }
+  }
+
+  cuts::CovarianceRoot counts_;  // Of the inverse of their covariance.
+  // For the parameters of interest:
+  std::vector<std::vector<double>> signals_;
+  std::vector<std::vector<double>> whitened_;
+  std::vector<double> widths_;
+  cuts::CovarianceRoot estimates_;
+};
+
+VariationNoise::VariationNoise(const cuts::Objective& objective,
+                               std::span<const int> variations, Matrix bins,
+                               std::span<const Matrix> deviations)
+    : objective_(objective), shrunk_(std::move(bins)) {
+  // Noise of less information is left to the halves, which measure it well.
+  constexpr double kSlight = 0.01;
+  std::vector<double> information(objective.prior.size());
+  for (int b = 0; b < shrunk_.rows(); ++b) {
+    const double weight = objective.Weight(shrunk_.row(b));
+    for (const Matrix& deviation : deviations) {
+      const std::span<const double> m = objective.Derivatives(deviation.row(b));
+      for (const int j : variations) information[j] += weight * m[j] * m[j];
+    }
+  }
+  for (int j = 0; j < objective.prior.size(); ++j) {
+    if (information[j] > kSlight) {
+      variations_.push_back(
+          {j, std::vector<double>(objective.interest.size())});
+    } else if (std::ranges::count(objective.interest, j) == 0) {
+      others_.push_back(j);
+    }
+  }
+  if (variations_.empty()) return;
+  std::ranges::sort(variations_, {}, [&](const Variation& variation) {
+    return std::pair(information[variation.parameter], variation.parameter);
+  });
+  widths_.assign(objective.prior.size(), 1);
+  objective.prior.Apply(widths_);
+
+  BinFit fit = FitWithoutVariations(shrunk_);
+  for (Variation& variation : variations_) {
+    for (const Matrix& deviation : deviations) {
+      const auto [shifts, rest] =
+          fit.SplitOf(DerivativesBy(objective, deviation, variation.parameter));
+      for (size_t i = 0; i < shifts.size(); ++i) {
+        variation.shift_noise[i] += shifts[i] * shifts[i];
+      }
+      variation.rest_noise += rest;
+    }
+    variation.borne_out = ShrinkAndAdd(variation, 1, fit, shrunk_);
+  }
+}
+
+VariationNoise::Figures VariationNoise::LogSigmas(Matrix bins,
+                                                  double times) const {
+  const std::vector<double> raw = objective_.LogSigmas(bins);
+  if (variations_.empty()) return {raw, raw};
+  BinFit fit = FitWithoutVariations(bins);
+  for (const Variation& variation : variations_) {
+    ShrinkAndAdd(variation, times, fit, bins);
+  }
+  return {raw, objective_.LogSigmas(bins)};
+}
+
+void VariationNoise::Temper(Matrix& noise) const {
+  for (const Variation& variation : variations_) {
+    const int column = objective_.first_derivative() + variation.parameter;
+    const double factor = std::sqrt(variation.borne_out);
+    for (int b = 0; b < noise.rows(); ++b) noise(b, column) *= factor;
+  }
+}
+
+VariationNoise::BinFit VariationNoise::FitWithoutVariations(
+    const Matrix& bins) const {
+  BinFit fit(objective_, widths_, bins);
+  for (const int j : others_) {
+    fit.AddNuisance(DerivativesBy(objective_, bins, j), widths_[j]);
+  }
+  return fit;
+}
+
+// Returns the multiple of the folds' noise that these bins bear out.
+double VariationNoise::ShrinkAndAdd(const Variation& variation, double times,
+                                    BinFit& fit, Matrix& bins) const {
+  std::vector<double> m = DerivativesBy(objective_, bins, variation.parameter);
+  const auto [shifts, rest] = fit.SplitOf(m);
+  double share = times * variation.borne_out;
+  const double noise = share * variation.rest_noise;
+  if (rest < noise) share *= rest / noise;
+  // A k that is mere noise hides the whole effect, so one that is not well
+  // clear of its noise loses more.
+  const double doubt = rest > noise ? kDoubt * noise / rest : 0;
+  const double factor = ShrinkingFactor(rest, noise * (1 + doubt));
+  for (double& derivative : m) derivative *= factor;
+  for (size_t i = 0; i < shifts.size(); ++i) {
+    const double own = ShrinkingFactor(shifts[i] * shifts[i],
+                                       share * variation.shift_noise[i]);
+    AddScaled((own - factor) * shifts[i], fit.signal(i), m);
+  }
+  const int column = objective_.first_derivative() + variation.parameter;
+  for (int b = 0; b < bins.rows(); ++b) bins(b, column) = m[b];
+  fit.AddNuisance(m, widths_[variation.parameter]);
+  return share;
 }
 
 }  // namespace scorequant::design

@@ -320,29 +320,112 @@ TEST(Design, EventNumbersPairAVariationsOwnFiles) {
   EXPECT_NEAR(sigma_of("modifier.up.files", "shifted"), in_columns, 1e-9);
 }
 
-// The shifted column gives the true variation with hardly any noise.
-TEST(Design, SigmaErrorCoversWhatTheNoiseOfAVariationHides) {
-  constexpr int kSeeds = 20;
-  const Numbers edges = {-1, -0.5, 0, 0.4, 0.8, 1.2, 1.6, 2, 2.4};
+TEST(Design, AVariationThatNamesItsSamplesFilesIsPairedWithIt) {
+  Analysis analysis = PlainAnalysis();
+  analysis.Modifier("energy", "histosys", "top")
+      .Set("modifier.up.columns.x", "x_up");
+  const Sources sources = Simulation().Plain();
+  const Numbers sigma = Designed(SumsOf(analysis, sources), 5).Doubles("sigma");
+  analysis.Set("modifier.up.files", "top");
+  EXPECT_EQ(Designed(SumsOf(analysis, sources), 5).Doubles("sigma"), sigma);
+}
+
+// Other events are wider by 4%, which is about as much as their noise. One
+// seed's sigma scatters by 25%, and the mean of these by 3%.
+TEST(Design, ForecastsTheTrueEffectOfANoisyVariation) {
+  constexpr int kSeeds = 60;
+  constexpr double kWider = 1.04;
+  Analysis analysis = PlainAnalysis();
+  analysis.Modifier("shower", "histosys", "top")
+      .Set("modifier.up.files", "other");
+  double in_sample = 0;
+  double forecast = 0;
   int covered = 0;
   for (uint64_t seed = 0; seed < kSeeds; ++seed) {
-    const Simulation simulation{seed, 4000};
-    const auto judged = [&](const char* key, const char* value,
-                            const Sources& sources) {
-      Analysis analysis = PlainAnalysis();
-      analysis.Modifier("norm", "normsys", "top").Set("modifier.up", 1.2);
-      analysis.Modifier("shower", "histosys", "top").Set(key, value);
-      return ReportOf(WithEdges(SumsOf(analysis, sources), edges));
-    };
+    Simulation simulation{seed, 3000, [](double t) { return t; }, 0};
     Sources sources = simulation.Plain();
-    const double truth = judged("modifier.up.columns.x", "x_up", sources)
-                             .Doubles("sigma_in_sample")[0];
-    sources["other"] = simulation.Draw(500, 2000, 0.05, 2);
-    const api::Report noisy = judged("modifier.up.files", "other", sources);
-    covered += std::abs(noisy.Doubles("sigma")[0] - truth) <
-               2 * noisy.Doubles("sigma_error")[0];
+    simulation.feature = [](double t) { return kWider * t; };
+    sources["other"] = simulation.Draw(3000, 2000, 0, 2);
+    const api::Report report = Designed(SumsOf(analysis, sources), 10);
+
+    Numbers edges = EdgesOf(report);
+    edges.push_back(kInfinity);
+    Matrix information(2, 2, Numbers{0, 0, 0, 1});
+    double low = -kInfinity;
+    for (const double high : edges) {
+      const auto share = [&](double mean, double width) {
+        const double unit = width * std::sqrt(2.0);
+        return (std::erf((high - mean) / unit) -
+                std::erf((low - mean) / unit)) /
+               2;
+      };
+      const double s = 60 * share(2, 1);
+      const double b = 2000 * share(0, 1);
+      const Numbers m = {s, 2000 * share(0, kWider) - b};
+      const double variance = s * (1 + 60.0 / 1500) + b * (1 + 2000.0 / 3000);
+      for (int i = 0; i < 2; ++i)
+        AddScaled(m[i] / variance, m, information.row(i));
+      low = high;
+    }
+    const double truth =
+        std::sqrt(InverseOfDefinite(information).value_or(Matrix(1, 1))(0, 0));
+    const double sigma = report.Doubles("sigma")[0];
+    forecast += sigma / truth / kSeeds;
+    in_sample += report.Doubles("sigma_in_sample")[0] / truth / kSeeds;
+    covered += std::abs(sigma - truth) < 2 * report.Doubles("sigma_error")[0];
   }
-  EXPECT_GE(covered, 0.9 * kSeeds);
+  EXPECT_LT(in_sample, 0.88);
+  EXPECT_GT(forecast, 0.94);
+  EXPECT_LT(forecast, 1.15);
+  EXPECT_GE(covered, 0.85 * kSeeds);
+}
+
+// With equal weights and discrete features, rows are alike in different files,
+// and in one file but for their scores. Weights that differ a little break
+// those ties, and change nothing else.
+TEST(Design, EqualRowsKeepTheirNoise) {
+  constexpr int kSeeds = 12;
+  const auto mean_error = [](const Analysis& analysis, bool only_top,
+                             double weight_spread) {
+    double sum = 0;
+    for (uint64_t seed = 0; seed < kSeeds; ++seed) {
+      Sources sources =
+          Simulation{
+              seed, 2000,
+              [](double t) { return std::clamp(std::round(2 * t), -1.0, 4.0); },
+              weight_spread}
+              .Search();
+      Random random(seed, 0);
+      for (auto& [name, rows] : sources) {
+        rows.names = {"x", "w", "score", "y", "unused"};
+        for (int64_t i = 0; i < rows.size(); ++i) {
+          rows.at(i, 2) = rows.at(i, 0) + 20 * (random.Uniform() - 0.5);
+          rows.at(i, 3) = 0;
+        }
+      }
+      std::erase_if(sources, [&](const auto& source) {
+        return only_top && source.first != "top";
+      });
+      const api::Report report = Designed(SumsOf(analysis, sources), 6);
+      sum += report.Doubles("sigma_error")[0] / report.Doubles("sigma")[0];
+    }
+    return sum / kSeeds;
+  };
+  const auto expect_alike = [&](const Analysis& analysis, bool only_top) {
+    EXPECT_NEAR(std::log(mean_error(analysis, only_top, 0) /
+                         mean_error(analysis, only_top, 1e-6)),
+                0, 0.4);
+  };
+  Analysis varied = PlainAnalysis();
+  varied.Modifier("shower", "histosys", "top")
+      .Set("modifier.up.files", "other");
+  expect_alike(varied, false);
+  expect_alike(varied.Set("on", Texts{"x", "y"}), false);
+  Analysis scored;
+  scored.Sample("top")
+      .Modifier("c", "linear", "top")
+      .Set("modifier.score", "score");
+  expect_alike(scored.Set("on", Texts{"x", "y"}), true);
 }
 
 TEST(Design, AValueAndAScaleOfTheSameProductAreTheSameModel) {

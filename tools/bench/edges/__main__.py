@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from figures import Row, print_parts
 
-from . import costs, quality
+from . import costs, quality, variations
 
 
 def main() -> None:
@@ -16,6 +16,8 @@ def main() -> None:
         "gain": quality.against_transfo_d,
         "honesty": quality.honesty,
         "other_seeds": lambda: quality.honesty(quality.OTHER_SEEDS),
+        "variations": variations.on_edges,
+        "variations_in_shapes": variations.on_shapes,
         "pyhf": quality.against_pyhf,
         "optimum": quality.against_enumeration,
         "search": costs.searching,
