@@ -67,8 +67,9 @@ void PlaceRules(Design& design) {
                 ? "these rows cannot be told apart from those that chose the "
                   "bins"
                 : "these rows, or some of them, chose the bins",
-            ", so they favour them; sigma_in_sample is too small, and sigma "
-            "allows for that")});
+            ", so they favour them; sigma_in_sample is too small, and ",
+            design.request.resamples > 0 ? "sigma allows for that"
+                                         : "so is sigma")});
 }
 
 void SetTask(const Channel& channel, const DesignRequest& request,
