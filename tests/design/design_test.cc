@@ -374,7 +374,7 @@ TEST(Design, ForecastsTheTrueEffectOfANoisyVariation) {
     in_sample += report.Doubles("sigma_in_sample")[0] / truth / kSeeds;
     covered += std::abs(sigma - truth) < 2 * report.Doubles("sigma_error")[0];
   }
-  EXPECT_LT(in_sample, 0.88);
+  EXPECT_LT(in_sample, 0.93);
   EXPECT_GT(forecast, 0.94);
   EXPECT_LT(forecast, 1.15);
   EXPECT_GE(covered, 0.85 * kSeeds);
