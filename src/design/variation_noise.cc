@@ -7,10 +7,6 @@
 namespace scorequant::design {
 namespace {
 
-// With this, a k on 8 degrees of freedom counts only from about three quarters
-// of a standard deviation above its noise.
-constexpr double kDoubt = 0.5;
-
 std::vector<double> DerivativesBy(const cuts::Objective& objective,
                                   const Matrix& bins, int parameter) {
   std::vector<double> column(bins.rows());
@@ -169,10 +165,7 @@ double VariationNoise::ShrinkAndAdd(const Variation& variation, double times,
   double share = times * variation.borne_out;
   const double noise = share * variation.rest_noise;
   if (rest < noise) share *= rest / noise;
-  // A k that is mere noise hides the whole effect, so one that is not well
-  // clear of its noise loses more.
-  const double doubt = rest > noise ? kDoubt * noise / rest : 0;
-  const double factor = ShrinkingFactor(rest, noise * (1 + doubt));
+  const double factor = ShrinkingFactor(rest, noise);
   for (double& derivative : m) derivative *= factor;
   for (size_t i = 0; i < shifts.size(); ++i) {
     const double own = ShrinkingFactor(shifts[i] * shifts[i],
