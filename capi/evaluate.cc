@@ -7,15 +7,20 @@ namespace scorequant::capi {
 namespace {
 
 // `request` is that of the call's rule, or null if it is not known.
-void CrossFitIfOwnRows(Call& call, const FitRequest* request,
+void CrossFitIfOwnRows(Call& call, const FitRequest* request, int n_bins,
+
                        const Criterion& criterion, double level,
                        RetentionInterval& result) {
   const bool own_rows =
       request != nullptr &&
       AreTrainingRows(*call.rule(), call.table().row_counts());
   const bool on_all_ranks = call.context().ranks().Total(own_rows ? 0 : 1) == 0;
-  if (!own_rows || !on_all_ranks) return;
-  CrossFit(call.context(), call.table(), *request, criterion, level, result);
+  if (own_rows && on_all_ranks) {
+    CrossFit(call.context(), call.table(), *request, criterion, level, result);
+  } else if (result.looks_fitted && call.options().Int("fitted_labels") != 1) {
+    CrossFitBareLabels(call.context(), call.table(), n_bins, criterion, level,
+                       result);
+  }
 }
 
 sq_report EvaluateTable(Call& call, const Labels& labels,
@@ -29,8 +34,8 @@ sq_report EvaluateTable(Call& call, const Labels& labels,
                            sums.templates));
   Evaluation evaluation =
       evaluator.Finish(evaluator.Sum(call.context(), batch), level);
-  CrossFitIfOwnRows(call, request, sums.scores.criterion, level,
-                    evaluation.reported);
+  CrossFitIfOwnRows(call, request, labels.n_bins(), sums.scores.criterion,
+                    level, evaluation.reported);
   return JudgedEvaluation(call, sums, std::move(evaluation), level);
 }
 
@@ -65,9 +70,9 @@ int32_t sq_retention_ci(const sq_table* table, const int32_t* labels,
                            {},
                            call.rule()},
                           criterion, level);
-    capi::CrossFitIfOwnRows(call, call.options().request.get(), criterion,
-                            level, result);
-    if (result.looks_fitted || call.options().Int("fitted_labels") == 1 ||
+    capi::CrossFitIfOwnRows(call, call.options().request.get(), n_bins,
+                            criterion, level, result);
+    if (call.options().Int("fitted_labels") == 1 ||
         (call.rule() != nullptr &&
          HoldsTrainingRows(call.context(), *call.rule(), call.table()))) {
       result.WithholdOnTrainingRows();

@@ -160,4 +160,30 @@ void CrossFit(Context& context, const Table& table, const FitRequest& request,
   }
 }
 
+void CrossFitBareLabels(Context& context, const Table& table, int n_bins,
+                        const Criterion& criterion, double level,
+                        RetentionInterval& result) {
+  FitRequest request;
+  request.n_bins = n_bins;
+  request.criterion = criterion;
+  const RetentionInterval as_fixed = result;
+  CrossFit(context, table, request, criterion, level, result);
+  const auto keep_published = [](Interval fixed, Interval& interval) {
+    fixed.status = interval.status;
+    fixed.corrected_estimate = interval.corrected_estimate;
+    fixed.lower = interval.lower;
+    fixed.upper = interval.upper;
+    interval = fixed;
+  };
+  keep_published(as_fixed.interval, result.interval);
+  if (as_fixed.signal && result.signal)
+    keep_published(*as_fixed.signal, *result.signal);
+  result.assessment.warnings.push_back(
+      {"training_rows",
+       "these labels seem to have been fitted to these rows, so lower and "
+       "upper "
+       "are cross-fitted, and the other figures are too high; give their rule "
+       "too"});
+}
+
 }  // namespace scorequant

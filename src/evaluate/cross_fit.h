@@ -16,6 +16,12 @@ void CrossFit(Context& context, const Table& table, const FitRequest& request,
               const Criterion& criterion, double level,
               RetentionInterval& result);
 
+// The same for labels that only look fitted, as if a default fit had made them.
+// That is a guess, so the plug-in value and the published methods stay.
+void CrossFitBareLabels(Context& context, const Table& table, int n_bins,
+                        const Criterion& criterion, double level,
+                        RetentionInterval& result);
+
 }  // namespace scorequant
 
 #endif  // SCOREQUANT_EVALUATE_CROSS_FIT_H_

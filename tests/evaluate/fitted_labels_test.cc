@@ -1,5 +1,5 @@
-// Labels that come without their rule get no interval on the rows that chose
-// them, and others do.
+// Labels that come without their rule get a cross-fitted interval, or none, on
+// the rows that chose them. Others get that of fixed bins.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -8,6 +8,7 @@
 
 #include "support/fitted.h"
 #include "support/intervals.h"
+#include "support/oracle.h"
 #include "support/thread_ranks.h"
 
 namespace scorequant::test {
@@ -31,16 +32,32 @@ TEST(FittedLabels, AreRecognisedByEveryCall) {
       const Bins labels = Fitted(sample, kFittedBins,
                                  api::Options().Set("criterion", criterion))
                               .labels;
-      EXPECT_EQ(IntervalOf(sample, labels).String("status"), "training_rows");
-      EXPECT_EQ(
-          EvaluationOf(MakeTable(sample), labels).String("interval.status"),
-          "training_rows");
+      EXPECT_GT(IntervalOf(sample, labels).Int("n_refitted_rows"), 0);
+      EXPECT_GT(EvaluationOf(MakeTable(sample), labels)
+                    .Int("interval.n_refitted_rows"),
+                0);
       const api::Report compared =
           ComparisonOf(sample, BySigns(sample, columns), labels);
       EXPECT_EQ(compared.String("status"), "training_rows");
       EXPECT_THAT(compared.WarningCodes(), testing::Contains("training_rows"));
     }
   }
+}
+
+TEST(FittedLabels, GetAnIntervalThatHoldsWhatFreshRowsKeep) {
+  const Sample fresh = GaussianSample(100000, 3, 0);
+  int held = 0;
+  for (uint64_t seed = 1; seed <= 6; ++seed) {
+    const Sample sample = GaussianSample(1000, 3, seed);
+    const Fitted fit(sample, 32);
+    const double truth = OracleRetention(fresh, fit.Predicted(fresh), 32, {});
+    const api::Report report = IntervalOf(sample, fit.labels);
+    held += report.Double("lower") < truth && truth < report.Double("upper");
+    EXPECT_GT(report.Double("delta_lower"), truth);
+    EXPECT_NEAR(report.Double("estimate"), fit.retention(), 1e-12);
+    EXPECT_THAT(report.WarningCodes(), testing::Contains("training_rows"));
+  }
+  EXPECT_GE(held, 5);
 }
 
 TEST(FittedLabels, AreRecognisedInBatchesOnRanks) {
@@ -86,8 +103,9 @@ TEST(FittedLabels, AGoodRuleOnOtherRowsIsNotTakenForFitted) {
     const api::Rule rule = Fitted(draw(20000, 0), 6).rule();
     for (uint64_t seed = 1; seed <= 100; ++seed) {
       const Sample fresh = draw(500, seed);
-      EXPECT_EQ(IntervalOf(fresh, PredictedBy(rule, fresh)).String("status"),
-                "ok")
+      EXPECT_FALSE(
+          IntervalOf(fresh, PredictedBy(rule, fresh)).Has("n_refitted_rows"))
+
           << seed;
     }
   }
