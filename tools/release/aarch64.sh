@@ -25,6 +25,7 @@ declare -A processors=(
 
 # These run on every processor, and must reach every vector kernel.
 declare -A kernel_tests=(
+  [table]='BinSums.*'
   [rule]='Predict.*'
   [solvers]='Block.*:Lloyd.*:Tiles.Shortlists*'
   [fit]='Fit.ManyRows*'
@@ -35,6 +36,7 @@ declare -A kernel_tests=(
 declare -A other_tests=(
   [base]='*'
   [numerics]='-*UnderACap*'
+  [table]='Table.*'
   [uncertainty]='-Effects.*:UnseenRows.*:*TenMillion*'
   [rule]='-Predict.*:*AnyChangedByte*'
   [solvers]='EdgeSearch.*:ScalarDp.AgreesWithEnumeration*'
