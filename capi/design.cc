@@ -8,6 +8,7 @@
 #include "capi/reports/design.h"
 #include "design/comparison.h"
 #include "design/design_rule.h"
+#include "design/diagnosis.h"
 #include "design/omissions.h"
 #include "design/workspace.h"
 #include "numerics/random.h"
@@ -196,13 +197,15 @@ int32_t sq_design_channel_rule(const sq_design* design, const char* channel,
 
 int32_t sq_design_workspace(const sq_design* design, const char** text,
                             sq_error* error) {
-  return capi::Run(error, {}, [&](capi::Call&) {
+  const capi::Scope scope{.index_base =
+                              design != nullptr ? design->index_base : 0};
+  return capi::Run(error, scope, [&](capi::Call&) {
     capi::Require(text, "text") = nullptr;
     const auto& workspace = capi::Finished(design, "design").workspace;
     if (!workspace) {
-      Fail(scorequant::Status::kNotAvailable,
-           "there is no workspace, since a bin has no positive yield; merge it "
-           "with a neighbour");
+      Fail(scorequant::Status::kNotAvailable, "there is no workspace, since ",
+           scorequant::design::BinWithoutYield(design->design),
+           " has no positive yield; merge it with a neighbour");
     }
     *text = workspace->c_str();
   });

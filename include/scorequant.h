@@ -681,10 +681,10 @@ SQ_API int32_t sq_design_create(const sq_sums *sums, int32_t n_bins,
                                 const sq_options *options, sq_design **out,
                                 sq_error *error);
 
-/* The same for given inner edges of one channel, in ascending order, which no
- * search chose on these rows. Giving them as the sums' `exact_edges` saves a
- * second pass. A broken floor is a warning.
- * Since 1.1.0. */
+/* The same for one channel's ascending inner edges, which no search chose on
+ * these rows. A grid lists each feature's in turn, with a NaN between the
+ * lists. On one feature, giving them as the sums' `exact_edges` saves a second
+ * pass. Since 1.1.0. */
 SQ_API int32_t sq_design_from_edges(const sq_sums *sums, const double *edges,
                                     int64_t n_edges, const sq_options *options,
                                     sq_design **out, sq_error *error);

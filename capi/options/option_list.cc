@@ -221,6 +221,11 @@ const OptionSpec& FindOption(std::string_view name) {
   for (const OptionSpec& spec : kOptions) {
     if (spec.name == name) return spec;
   }
+  if (name == "html") {
+    Fail(Status::kUnknownName,
+         "there is no option 'html'; only the command writes pages, as in "
+         "scorequant design analysis.toml --on x --html page.html");
+  }
   std::vector<std::string_view> names(kOptions.size());
   std::ranges::transform(kOptions, names.begin(), &OptionSpec::name);
   Fail(Status::kUnknownName, "there is no option '", name.substr(0, 100),

@@ -16,6 +16,18 @@ constexpr auto kModifierTypes = std::to_array<std::string_view>(
 constexpr auto kShapes =
     std::to_array<std::string_view>({"edges", "grid", "tree", "cells"});
 
+// What to write for a key that takes a table.
+std::string FormOfTable(std::string_view key) {
+  if (key.ends_with("where")) {
+    return Text(
+        R"(values, as in { process = "top", jets = [2, 3] }, or cuts, )",
+        "as in ", kCutExample);
+  }
+  if (key.ends_with("columns"))
+    return R"(replacements, as in { bdt = "bdt_up" })";
+  return R"(keys, as in { name = "top" })";
+}
+
 // A key and its value, on their way to the field that they name.
 class Setting {
  public:
@@ -42,7 +54,35 @@ class Setting {
     return true;
   }
 
-  void FailAsUnknown() const { FindName(key_, offered_, "key"); }
+  // The number that stands in place of a variation's table.
+  bool OfferFactor(const std::string& name, std::optional<double>& factor) {
+    const auto* numbers = std::get_if<std::vector<double>>(&value_);
+    if (key_ == name && (numbers == nullptr || numbers->size() != 1)) {
+      Fail(Status::kWrongType, "the key '", key_,
+           "' takes one factor for a normsys, such as 1.1, or a table for a "
+           "histosys, such as ",
+           R"({ weight = "w_up" } or { columns = { bdt = "bdt_up" } })");
+    }
+    return Offer(name, factor);
+  }
+
+  void FailAsUnknown() const {
+    for (const std::string& known : offered_) {
+      if (known.starts_with(Text(key_, "."))) {
+        Fail(Status::kWrongType, "the key '", key_, "' takes a table of ",
+             FormOfTable(key_));
+      }
+      if (known == Text("channel.", key_) && key_ != "name") {
+        Fail(Status::kUnknownName, "the key '", key_,
+             "' belongs in a 'channel'");
+      }
+      if (key_.starts_with(known + ".") && !known.ends_with(".up") &&
+          !known.ends_with(".down")) {
+        Fail(Status::kWrongType, "the key '", known, "' takes no table");
+      }
+    }
+    FindName(key_, offered_, "key");
+  }
 
  private:
   template <typename List>
@@ -114,7 +154,7 @@ bool OfferSample(Setting& setting, Analysis::Sample& sample) {
 
 bool OfferVariation(Setting& setting, const std::string& side,
                     Analysis::Variation& variation) {
-  return setting.Offer(side, variation.factor) ||
+  return setting.OfferFactor(side, variation.factor) ||
          setting.Offer(side + ".files", variation.files) ||
          setting.Offer(side + ".weight", variation.weight) ||
          setting.Offer(side + ".scale", variation.scale) ||
@@ -137,7 +177,8 @@ bool OfferChannel(Setting& setting, Analysis::Channel& channel) {
          setting.Offer("channel.on", channel.on) ||
          setting.Offer("channel.shape", channel.shape) ||
          setting.Offer("channel.bins", channel.bins) ||
-         setting.Offer("channel.edges", channel.edges);
+         setting.Offer("channel.edges", channel.edges) ||
+         setting.Offer("channel.edges", channel.grid);
 }
 
 template <typename Part>
@@ -166,10 +207,18 @@ Shape ShapeNamed(std::string_view name) {
 }
 
 void Analysis::Add(std::string_view part) {
-  FindName(part, {"sample", "modifier", "channel"}, "part of an analysis");
-  if (part == "sample") samples.emplace_back();
-  if (part == "modifier") modifiers.emplace_back();
-  if (part == "channel") channels.emplace_back();
+  if (part == "sample") {
+    samples.emplace_back();
+  } else if (part == "modifier") {
+    modifiers.emplace_back();
+  } else if (part == "channel") {
+    channels.emplace_back();
+  } else {
+    Fail(Status::kUnknownName, "there is no part of an analysis '",
+         Shortened(part),
+         "'; a process is a 'sample', a parameter or a systematic is a "
+         "'modifier', and a region is a 'channel'");
+  }
 }
 
 void Analysis::Set(std::string_view key, const KeyValue& value) {

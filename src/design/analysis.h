@@ -64,6 +64,7 @@ struct Analysis {
     std::optional<Shape> shape;
     std::optional<double> bins;
     std::optional<std::vector<double>> edges;
+    std::map<std::string, std::vector<double>> grid;  // Edges, by feature.
   };
 
   // The short form: a sample for each class of one table.
@@ -86,6 +87,9 @@ struct Analysis {
   std::vector<Modifier> modifiers;
   std::vector<Channel> channels;
 };
+
+// For messages.
+inline constexpr const char* kCutExample = "{ m = { min = 120, max = 130 } }";
 
 // For a message: a long name loses its middle.
 std::string Shortened(std::string_view name);

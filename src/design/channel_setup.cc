@@ -75,7 +75,7 @@ void PlaceRules(Design& design) {
 void SetTask(const Channel& channel, const DesignRequest& request,
              ChannelDesign& task) {
   if (!task.given && channel.edges) {
-    task.given = GridRule::Of({*channel.edges});
+    task.given = GridRule::Of(*channel.edges);
     task.fixed = true;
   }
   if (task.given) {
@@ -139,13 +139,14 @@ Design StartDesign(const Sums& sums, DesignRequest asked) {
 
   CountRows(sums, design);
   if (request.edges) {
-    if (model.channels.size() > 1 || model.on.size() > 1) {
+    if (model.channels.size() > 1) {
       Fail(Status::kInvalidArgument,
-           "given edges need one channel on one feature; otherwise give rules, "
-           "or each channel's own 'edges'");
+           "given edges need one channel; with several, give each channel its "
+           "own 'edges' in the analysis");
     }
-    CheckEdges(*request.edges);
-    design.channels.front().given = GridRule::Of({*request.edges});
+    const EdgesByFeature edges = SplitEdges(*request.edges);
+    CheckEdges(edges, model.channels.front());
+    design.channels.front().given = GridRule::Of(edges);
   }
   PlaceRules(design);
   for (size_t c = 0; c < model.channels.size(); ++c) {

@@ -4,14 +4,14 @@
 #include <cmath>
 
 #include "solvers/cuts/decimal_grid.h"
-#include "table/description.h"
+#include "table/names.h"
 
 namespace scorequant::design {
 namespace {
 
 Channel CheckChannel(const Analysis::Channel& given, const Names& on) {
   Channel channel{given.name,  given.where, given.on.empty() ? on : given.on,
-                  given.shape, 0,           given.edges};
+                  given.shape, 0,           {}};
   const auto require = [&](bool condition, const auto&... parts) {
     if (!condition) Fail(Status::kInvalidArgument, channel.Label(), parts...);
   };
@@ -29,12 +29,21 @@ Channel CheckChannel(const Analysis::Channel& given, const Names& on) {
             kMaxBins);
     channel.most_bins = static_cast<int>(*given.bins);
   }
-  if (channel.edges) {
+  if (given.edges || !given.grid.empty()) {
     require(!given.bins, " has both 'bins' and fixed 'edges'");
-    require(channel.on.size() == 1,
-            " has fixed 'edges', so its 'on' must name one column");
-    CheckEdges(*channel.edges);
-    for (double& edge : *channel.edges) edge += 0.0;  // There is one zero.
+    require(!given.edges || (channel.on.size() == 1 && given.grid.empty()),
+            " has one list of 'edges', so its 'on' must name one column; a "
+            "grid is written as { x = [0.5, 0.8], y = [120] }");
+    EdgesByFeature& edges = channel.edges.emplace(channel.on.size());
+    if (given.edges) edges.front() = *given.edges;
+    for (const auto& [feature, own] : given.grid) {
+      edges[FindName(feature, channel.on, "column in 'on' for the edges of")] =
+          own;
+    }
+    CheckEdges(edges, channel);
+    for (std::vector<double>& own : edges) {
+      for (double& edge : own) edge += 0.0;  // There is one zero.
+    }
   }
   ShapeFor(channel, std::nullopt);
   return channel;
@@ -64,15 +73,37 @@ void AddChannels(const Analysis& analysis, FitModel& model) {
   }
 }
 
-void CheckEdges(std::span<const double> edges) {
-  if (edges.size() >= kMaxBins) {
-    Fail(Status::kLimitExceeded, "there may be at most ", kMaxBins, " bins");
+EdgesByFeature SplitEdges(std::span<const double> edges) {
+  EdgesByFeature lists(1);
+  for (const double edge : edges) {
+    if (std::isnan(edge)) {
+      lists.emplace_back();
+    } else {
+      lists.back().push_back(edge);
+    }
   }
-  for (int64_t e = 0; e < std::ssize(edges); ++e) {
-    if (!(std::abs(edges[e]) < cuts::kLargestFeature) ||
-        (e > 0 && edges[e] <= edges[e - 1])) {
-      Fail(Status::kInvalidArgument, "edge ", Index{e}, " is ", edges[e],
-           "; edges must be finite and ascend, and the outer bins are open");
+  return lists;
+}
+
+void CheckEdges(const EdgesByFeature& edges, const Channel& channel) {
+  if (edges.size() != channel.on.size()) {
+    Fail(Status::kInvalidArgument, "the edges are ",
+         Counted(std::ssize(edges), "list"), ", but ", channel.Label(),
+         " is on ", ListOfNames(channel.on),
+         "; give one list of finite numbers for each feature");
+  }
+  int64_t bins = 1;
+  for (const std::vector<double>& own : edges) {
+    bins *= std::ssize(own) + 1;
+    if (bins > kMaxBins) {
+      Fail(Status::kLimitExceeded, "there may be at most ", kMaxBins, " bins");
+    }
+    for (int64_t e = 0; e < std::ssize(own); ++e) {
+      if (!(std::abs(own[e]) < cuts::kLargestFeature) ||
+          (e > 0 && own[e] <= own[e - 1])) {
+        Fail(Status::kInvalidArgument, "edge ", Index{e}, " is ", own[e],
+             "; edges must be finite and ascend, and the outer bins are open");
+      }
     }
   }
 }

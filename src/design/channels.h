@@ -15,8 +15,11 @@ inline constexpr int kMostFeatures = 20;
 // one.
 void AddChannels(const Analysis& analysis, FitModel& model);
 
-// Fails unless they can be the inner edges of bins.
-void CheckEdges(std::span<const double> edges);
+// The lists of the features in turn, with a NaN between each two.
+EdgesByFeature SplitEdges(std::span<const double> edges);
+
+// Fails unless they can be the inner edges of the channel's bins.
+void CheckEdges(const EdgesByFeature& edges, const Channel& channel);
 
 // The channel's own shape, or else the one that was asked for, or else the one
 // that suits its number of features.

@@ -16,7 +16,8 @@ namespace scorequant::design {
 struct DesignRequest {
   int most_bins = 0;  // 0 lets the search choose.
   std::optional<Shape> shape;
-  // To assess, with no search: edges of the one channel, or rules.
+  // To assess, with no search: edges of the one channel, as SplitEdges takes
+  // them, or rules.
   std::optional<std::vector<double>> edges;
   std::vector<Rule> rules;
   Floors floors;

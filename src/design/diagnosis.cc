@@ -1,8 +1,10 @@
 #include "design/diagnosis.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "design/selection.h"
+#include "design/yields.h"
 #include "numerics/linear_algebra.h"
 #include "table/names.h"
 
@@ -41,6 +43,71 @@ std::string BinLabel(const Design& design, int bin) {
               channels.size() > 1 ? " of " + channels[c].Label() : "");
 }
 
+// With the ends of a range among the edges, the outer bins hold only strays,
+// such as shifted rows, which a fit would take for a measurement.
+void RefuseEmptyOuterBins(const Design& design) {
+  for (int c = 0; c < std::ssize(design.channels); ++c) {
+    const ChannelDesign& own = design.channels[c];
+    if (!own.given || own.loaded) continue;
+    const Channel& channel = design.model->channels[c];
+    const Boxes boxes = std::get<GridRule>(*own.given).boxes();
+    const int first = design.chosen.FirstBin(c);
+    const auto require = [&](int feature, const Matrix& open,
+                             const Matrix& closed, const char* relation) {
+      double edge = 0;
+      for (int b = 0; b < open.rows(); ++b) {
+        if (!std::isinf(open(b, feature))) continue;
+        const auto bin = design.chosen.statistics.row(first + b);
+        edge = closed(b, feature);
+        if (std::isinf(edge) || bin[cuts::kFloorYield] != 0 ||
+            bin[cuts::kFloorVariance] != 0) {
+          return;
+        }
+      }
+      Fail(Status::kInvalidArgument, channel.Label(), " has no ",
+           design.model->HasBackground() ? "background" : "rows", " with ",
+           channel.on[feature], relation, edge,
+           "; the outer bins are open, so give the inner edges only, without ",
+           edge);
+    };
+    for (int feature = 0; feature < std::ssize(channel.on); ++feature) {
+      require(feature, boxes.lower, boxes.upper, " < ");
+      require(feature, boxes.upper, boxes.lower, " >= ");
+    }
+  }
+}
+
+// Those that matter to their bin. A mirror image is negative wherever `up` more
+// than doubles the yield.
+void WarnOfNegativeVariations(const Design& design, Warnings& warnings) {
+  constexpr double kOfBin = 0.01;
+  const Assessment& chosen = design.chosen;
+  Mentions negative;
+  for (const SampleModel& sample : design.model->samples) {
+    for (const Effect& effect : sample.effects) {
+      if (effect.type != ModifierType::kHistoSys) continue;
+      for (int b = 0; b < chosen.slot_sums.rows(); ++b) {
+        const std::span<const double> slots = chosen.slot_sums.row(b);
+        const double yield = slots[sample.first_slot + kWeightSlot];
+        const double least =
+            std::min(slots[effect.up_slot], DownYield(sample, effect, slots));
+        if (yield < 0 || least >= 0 ||
+            -sample.factor * least <=
+                kOfBin * chosen.statistics(b, cuts::kYield)) {
+          continue;
+        }
+        negative.Add(Text("'", design.model->parameters[effect.parameter].name,
+                          "' takes '", sample.name, "' from ", yield, " to ",
+                          least, " in ", BinLabel(design, b)));
+      }
+    }
+  }
+  negative.Warn("negative_sample_yields", "",
+                "; a fit may fail on a negative yield, so use wider bins, or "
+                "give 'down' if it mirrors 'up'",
+                warnings);
+}
+
 void WarnOfBins(const Design& design, Warnings& warnings) {
   const Assessment& chosen = design.chosen;
   Mentions below;
@@ -77,18 +144,21 @@ void RequireRows(const Sums& sums) {
       if (model.streams[own.stream].nominal) simulated[c] = true;
     }
   }
-  constexpr const char* kAdvice = "; check the values that select them";
+  const std::string advice = Text(
+      "; check the values that select them. A 'where' keeps only those "
+      "that it lists, and a cut is written as ",
+      kCutExample);
   for (size_t s = 0; s < filled.size(); ++s) {
     if (filled[s]) continue;
     const Stream& stream = model.streams[s];
     Fail(Status::kInvalidData, stream.label, " has no rows from ",
          model.sources[stream.source].Quoted(),
-         stream.views.front().filters.empty() ? "" : kAdvice);
+         stream.views.front().filters.empty() ? "" : advice);
   }
   for (size_t c = 0; c < simulated.size(); ++c) {
     if (simulated[c]) continue;
     Fail(Status::kInvalidData, model.channels[c].Label(), " has no rows",
-         kAdvice);
+         advice);
   }
   RequireListedValues(sums);
 }
@@ -156,10 +226,19 @@ void FailOnFloors(const Channel& channel, const Floors& floors,
        "; lower the floor, or simulate more events");
 }
 
+std::string BinWithoutYield(const Design& design) {
+  const Matrix& statistics = design.chosen.statistics;
+  for (int b = 0; b < statistics.rows(); ++b) {
+    if (statistics(b, cuts::kYield) <= 0) return BinLabel(design, b);
+  }
+  return "";
+}
+
 Warnings CheckBins(const Design& design) {
   constexpr double kNoisy = 0.15;
   const FitModel& model = *design.model;
   const Assessment& chosen = design.chosen;
+  RefuseEmptyOuterBins(design);
   Mentions undetermined;
   for (size_t j = 0; j < model.parameters.size(); ++j) {
     if (std::isinf(chosen.free_errors[j])) {
@@ -189,6 +268,7 @@ Warnings CheckBins(const Design& design) {
              " by more than 15%; more simulated events would help most",
              warnings);
   WarnOfBins(design, warnings);
+  WarnOfNegativeVariations(design, warnings);
   return warnings;
 }
 

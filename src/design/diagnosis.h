@@ -22,6 +22,9 @@ Warnings CheckTotals(const FitModel& model, std::span<const double> totals);
 // Fails if a search left a parameter of interest undetermined.
 Warnings CheckBins(const Design& design);
 
+// For a message: the first bin that has no positive yield.
+std::string BinWithoutYield(const Design& design);
+
 }  // namespace scorequant::design
 
 #endif  // SCOREQUANT_DESIGN_DIAGNOSIS_H_

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 #include <string_view>
-#include <variant>
 
 namespace scorequant::design {
 namespace {
@@ -19,23 +18,15 @@ std::set<std::string_view> DistinctFiles(const Names& files,
   return distinct;
 }
 
-bool ShareAValue(const KeyValue& a, const KeyValue& b) {
-  return std::visit(
-      [&]<typename List>(const List& own) {
-        const List* other = std::get_if<List>(&b);
-        return other != nullptr &&
-               std::ranges::find_first_of(own, *other) != own.end();
-      },
-      a);
-}
-
 // Whether `wide` has no condition that keeps it from all rows of `narrow`.
 bool ReachesInto(const Analysis::Sample& wide, const Analysis::Sample& narrow) {
-  return std::ranges::all_of(wide.where, [&](const auto& condition) {
-    const auto other = narrow.where.find(condition.first);
-    return other != narrow.where.end() &&
-           ShareAValue(condition.second, other->second);
-  });
+  const auto others = ConditionsOfWhere(narrow.where);
+  return std::ranges::all_of(ConditionsOfWhere(wide.where),
+                             [&](const auto& condition) {
+                               const auto other = others.find(condition.first);
+                               return other != others.end() &&
+                                      Overlap(condition.second, other->second);
+                             });
 }
 
 // With another weight the same rows are another process, as for interference.

@@ -81,6 +81,13 @@ void ExpandClasses(Analysis& analysis) {
   }
 }
 
+// Whether the factors look like 0.1 or 10 for 10%. A `down` on the other side
+// of 1 shows that they are meant.
+bool LookLikeSizes(double up, std::optional<double> down) {
+  const double other = down.value_or(up);
+  return std::max(up, other) <= 0.5 || std::min(up, other) >= 3;
+}
+
 // Returns the modifier's type.
 ModifierType CheckModifier(const Analysis::Modifier& modifier,
                            const Names& samples) {
@@ -105,6 +112,10 @@ ModifierType CheckModifier(const Analysis::Modifier& modifier,
   Insist(type != kNormSys ||
              (up.factor.value_or(0) > 0 && down.factor.value_or(1) > 0),
          named, " needs positive factors as 'up' and 'down', such as 1.1");
+  Insist(!up.factor || !LookLikeSizes(*up.factor, down.factor), named,
+         " would multiply the yield by ", up.factor.value_or(1),
+         "; 10% is up = 1.1, and a change this large needs a 'down' on the "
+         "other side of 1");
   if (modifier.samples) {
     Insist(!modifier.samples->empty(), named,
            " has no samples; leave 'samples' out for all of them");
@@ -158,6 +169,21 @@ void AddInterest(const Names& interest, FitModel& model) {
   Insist(model.interest.size() == 1,
          "'interest' must name the parameter to measure, such as the "
          "normfactor of the signal");
+}
+
+// Otherwise every background would count as signal.
+void RequireNamedSignals(const Analysis& analysis,
+                         const std::vector<Effect>& effects,
+                         const FitModel& model) {
+  for (size_t m = 0; m < effects.size(); ++m) {
+    Insist(analysis.modifiers[m].samples || analysis.samples.size() == 1 ||
+               effects[m].type != kNormFactor ||
+               std::ranges::count(model.interest, effects[m].parameter) == 0,
+           "the normfactor '", analysis.modifiers[m].name,
+           "' is of interest, so it needs 'samples' to say which are signal, "
+           "among ",
+           ListOfNames(NamesOf(analysis.samples)));
+  }
 }
 
 void AddSample(const Analysis& analysis, const Analysis::Sample& sample,
@@ -245,8 +271,10 @@ uint64_t FitModel::Fingerprint() const {
     hash = Hash(Hash(hash, channel.most_bins),
                 channel.shape ? static_cast<int>(*channel.shape) : -1);
     if (!channel.edges) continue;
-    hash = Hash(hash, channel.edges->size());
-    for (const double edge : *channel.edges) add({edge});
+    for (const std::vector<double>& own : *channel.edges) {
+      hash = Hash(hash, own.size());
+      for (const double edge : own) add({edge});
+    }
   }
   for (const int parameter : interest) hash = Hash(hash, parameter);
   for (const SampleModel& sample : samples) {
@@ -273,6 +301,7 @@ FitModel CheckAnalysis(Analysis analysis) {
 
   const std::vector<Effect> effects = AddParameters(analysis, model);
   AddInterest(analysis.interest, model);
+  RequireNamedSignals(analysis, effects, model);
   for (const Analysis::Sample& sample : analysis.samples) {
     AddSample(analysis, sample, effects, model);
   }

@@ -4,11 +4,13 @@
 #ifndef SCOREQUANT_DESIGN_FIT_MODEL_H_
 #define SCOREQUANT_DESIGN_FIT_MODEL_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "design/analysis.h"
+#include "design/where.h"
 
 namespace scorequant::design {
 
@@ -37,9 +39,13 @@ inline constexpr int kFirstExtraSlot = 3;
 struct Stream {
   struct Filter {
     bool operator==(const Filter&) const = default;
+    bool Keeps(double code) const {
+      return cut ? cut->Keeps(code) : std::ranges::count(values, code) > 0;
+    }
 
     int column;
     std::vector<double> values;
+    std::optional<Cut> cut;  // In place of values.
   };
   struct Extra {
     bool operator==(const Extra&) const = default;
@@ -103,6 +109,8 @@ struct SampleModel {
   std::vector<Effect> effects;
 };
 
+using EdgesByFeature = std::vector<std::vector<double>>;
+
 // A region of the fit. Every channel has the same samples and slots.
 struct Channel {
   std::string Label() const;  // For messages.
@@ -111,8 +119,8 @@ struct Channel {
   std::map<std::string, KeyValue> where;
   Names on;
   std::optional<Shape> shape;
-  int most_bins = 0;                         // 0 if it is not given.
-  std::optional<std::vector<double>> edges;  // Fixed ones.
+  int most_bins = 0;                    // 0 if it is not given.
+  std::optional<EdgesByFeature> edges;  // Fixed ones.
 };
 
 struct FitModel {

@@ -21,7 +21,7 @@ void RowBlock::Select(const Stream::View& view, RowRange range) {
     for (int i = 0; i < size_; ++i) {
       const double code = batch_.Code(rows_[i], filter.column);
       rows_[kept] = rows_[i];
-      kept += std::ranges::count(filter.values, code) > 0 ? 1 : 0;
+      kept += filter.Keeps(code) ? 1 : 0;
     }
     size_ = kept;
   }

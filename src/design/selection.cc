@@ -52,15 +52,17 @@ std::string LooseCell(std::string_view cell) {
   return loose;
 }
 
-// By column. A variation need not have every value that its sample has.
+// By column; a cut lists none. A variation need not have every value that its
+// sample has.
 std::map<int, std::set<double>> ListedValues(const FitModel& model, int source,
                                              bool of_variations) {
   std::map<int, std::set<double>> listed;
   for (const Stream& stream : model.streams) {
     if (stream.source != source || !(stream.nominal || of_variations)) continue;
     for (const Stream::View& view : stream.views) {
-      for (const auto& [column, values] : view.filters) {
-        listed[column].insert(values.begin(), values.end());
+      for (const Stream::Filter& filter : view.filters) {
+        listed[filter.column].insert(filter.values.begin(),
+                                     filter.values.end());
       }
     }
   }
@@ -91,8 +93,7 @@ bool IsMissingCell(const Batch& batch, int64_t row, int column) {
 bool IsDecided(const FitModel& model, int source, const Batch& batch,
                int64_t row) {
   const auto matches = [&](const Stream::Filter& filter) {
-    return std::ranges::count(filter.values, batch.Code(row, filter.column)) >
-           0;
+    return filter.Keeps(batch.Code(row, filter.column));
   };
   const auto might_match = [&](const Stream::Filter& filter) {
     return IsMissingCell(batch, row, filter.column) || matches(filter);
@@ -192,16 +193,6 @@ std::vector<int> TextCodes(const FitModel& model, int source,
   return codes;
 }
 
-std::vector<double> InBothPrecisions(const std::vector<double>& numbers) {
-  std::vector<double> both = numbers;
-  for (const double number : numbers) {
-    if (!IsFraction(number)) continue;
-    const double single = static_cast<float>(number);
-    if (single != number && IsFraction(single)) both.push_back(single);
-  }
-  return both;
-}
-
 void NoteListedValues(const FitModel& model, int source, const Batch& batch,
                       RowRange range, std::set<std::string>& seen) {
   for (auto& [column, awaited] : ListedValues(model, source, false)) {
@@ -247,10 +238,11 @@ void RequireListedValues(const Sums& sums) {
     for (const auto& [column, values] : ListedValues(model, index, false)) {
       for (const double value : values) {
         if (seen.contains(ListedKey(source, column, value))) continue;
-        Fail(Status::kInvalidData, "a 'where' names ",
-             Shortened(ListedValue(source, column, value)),
-             ", which no row of ", source.Quoted(), " has in the column '",
-             source.columns[column], "'; correct it or leave it out");
+        Fail(
+            Status::kInvalidData, "a 'where' names ",
+            Shortened(ListedValue(source, column, value)), ", which no row of ",
+            source.Quoted(), " has in the column '", source.columns[column],
+            "'; correct it or leave it out. A cut is written as ", kCutExample);
       }
     }
   }

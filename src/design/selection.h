@@ -23,9 +23,6 @@ std::vector<int> TextCodes(const FitModel& model, int source,
                            std::string_view column, const Names& cells,
                            int first);
 
-// The listed numbers, and what single precision makes of their fractions.
-std::vector<double> InBothPrecisions(const std::vector<double>& numbers);
-
 // Adds to `seen` the listed values that these rows of a source have.
 void NoteListedValues(const FitModel& model, int source, const Batch& batch,
                       RowRange range, std::set<std::string>& seen);

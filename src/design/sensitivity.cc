@@ -29,6 +29,7 @@ class HeldFit {
     }
     Matrix unused;
     data_ = Yields(truth_, unused);
+    nominal_ = Yields(model.NominalValues(), unused);
     for (int b = 0; b < slot_sums.rows(); ++b) {
       double total = 0;
       double squares = 0;
@@ -110,7 +111,8 @@ class HeldFit {
     for (int b = 0; b < std::ssize(yields); ++b) {
       const double n = data_[b];
       const double yield = yields[b];
-      if (n == 0 && yield == 0) continue;
+      // A bin that only variations reach would pin their parameters.
+      if (nominal_[b] == 0 || (n == 0 && yield == 0)) continue;
       if (!(n >= 0 && yield > 0)) return {kInfinity, {}, {}, {}};
       // The bin's factor solves g^2 + (v yield - 1) g - v n = 0.
       const double share = scaled[b] / yield;
@@ -160,6 +162,7 @@ class HeldFit {
   std::vector<double> fitted_;
   std::vector<double> relative_variances_;
   std::vector<double> data_;
+  std::vector<double> nominal_;  // The yields with the signal as given.
   std::vector<int> linear_;
 };
 

@@ -4,7 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "design/selection.h"
 #include "numerics/random.h"
 #include "table/names.h"
 
@@ -45,9 +44,12 @@ int ColumnOf(Source& source, const std::string& name, bool text = false) {
 }
 
 Stream::Filter FilterOf(Source& source, const std::string& column,
-                        const KeyValue& value) {
+                        const Condition& condition) {
+  if (const Cut* cut = std::get_if<Cut>(&condition))
+    return {ColumnOf(source, column), {}, *cut};
+  const auto& value = std::get<KeyValue>(condition);
   const Names* texts = std::get_if<Names>(&value);
-  Stream::Filter filter{ColumnOf(source, column, texts != nullptr), {}};
+  Stream::Filter filter{ColumnOf(source, column, texts != nullptr), {}, {}};
   if (texts == nullptr) {
     filter.values = InBothPrecisions(std::get<std::vector<double>>(value));
   } else {
@@ -79,6 +81,10 @@ uint64_t IdentityOf(const Stream& stream, const Source& source) {
   }
   const auto add_filter = [&](const Stream::Filter& filter) {
     add_column(filter.column);
+    if (filter.cut) {
+      hash = Hash(Hash(hash, std::bit_cast<uint64_t>(filter.cut->lowest)),
+                  std::bit_cast<uint64_t>(filter.cut->highest));
+    }
     for (const double value : filter.values) {
       if (source.is_text[filter.column]) {
         add_text(source.texts[static_cast<size_t>(value)]);
@@ -132,9 +138,9 @@ Stream StreamPlan::Plan(const Analysis::Variation& variation) {
   for (size_t c = 0; c < stream.views.size(); ++c) {
     for (const auto* where :
          {&sample_.where, &std::as_const(model_.channels[c].where)}) {
-      for (const auto& [column, value] : *where) {
+      for (const auto& [column, condition] : ConditionsOfWhere(*where)) {
         stream.views[c].filters.push_back(
-            FilterOf(source, varied(column), value));
+            FilterOf(source, varied(column), condition));
       }
     }
   }

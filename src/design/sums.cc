@@ -92,7 +92,8 @@ void Sums::AddStreams() {
   for (int l = 0; l < std::ssize(layers_); ++l) {
     const Channel& channel = model_->channels[layers_[l].channel];
     DecimalGrid grid;
-    std::vector<double> exact = channel.edges.value_or(std::vector<double>());
+    std::vector<double> exact;
+    if (channel.edges && channel.on.size() == 1) exact = channel.edges->front();
     exact.insert(exact.end(), exact_edges_.begin(), exact_edges_.end());
     SortDistinct(exact);
     if (first_pass() && !exact.empty()) {

@@ -151,29 +151,34 @@ class WorkspaceWriter {
   }
 
   // Ten errors each way, as far as this parameter alone keeps the yields
-  // positive. A normfactor has pyhf's usual range of 0 to 10 where that is wide
-  // enough: a bound within two errors would distort what Minuit reports.
+  // positive. A background's normfactor has pyhf's usual range of 0 to 10 where
+  // that is wide enough: a bound within two errors would distort what Minuit
+  // reports. A signal may be absent, so its fit must be free to go below 0.
   Matrix Bounds(int index) const {
     constexpr double kErrors = 10;
     constexpr double kOfYield = 0.99;
     const Parameter& parameter = model_.parameters[index];
     const double error =
         std::isinf(bins_.free_errors[index]) ? 1 : bins_.free_errors[index];
-    double below = kErrors * error;
-    double above = below;
+    double room_below = kInfinity;
+    double room_above = kInfinity;
     for (int b = 0; b < bins_.statistics.rows(); ++b) {
       const std::span<const double> bin = bins_.statistics.row(b);
       const double slope = bin.last(model_.parameters.size())[index];
       if (slope == 0) continue;
-      double& side = slope > 0 ? below : above;
+      double& side = slope > 0 ? room_below : room_above;
       side = std::min(side, kOfYield * bin[cuts::kYield] / std::abs(slope));
     }
     Matrix bounds(1, 2);
-    bounds(0, 0) = parameter.value - below;
-    bounds(0, 1) = parameter.value + above;
+    bounds(0, 0) = parameter.value - std::min(room_below, kErrors * error);
+    bounds(0, 1) = parameter.value + std::min(room_above, kErrors * error);
     if (parameter.type == ModifierType::kNormFactor && parameter.value >= 0) {
-      bounds(0, 0) =
-          parameter.value >= 2 * error ? 0 : std::min(bounds(0, 0), 0.0);
+      if (std::ranges::count(model_.interest, index) > 0) {
+        bounds(0, 0) = std::max(parameter.value - room_below, -kErrors * error);
+      } else if (parameter.value >= 2 * error) {
+        bounds(0, 0) = 0;
+      }
+      bounds(0, 0) = std::min(bounds(0, 0), 0.0);
       bounds(0, 1) = std::max({bounds(0, 1), 10.0, 2 * parameter.value});
     }
     return bounds;

@@ -262,6 +262,24 @@ TEST_F(DesignCommandTest, AWhereLosesNoRowToItsSpelling) {
   EXPECT_EQ(Result("a.toml --on x --bins 3"), expected);
 }
 
+TEST_F(DesignCommandTest, ACutAndAGridAreJudged) {
+  double inside = 0;
+  for (const Event& event : events_) {
+    if (!event.signal && event.x >= 0 && event.x < 1) inside += event.w;
+  }
+  Write("cut.toml", kSamplesToml +
+                        "[[channel]]\nname = 'c'\n"
+                        "where = { x = { min = 0, below = 1 } }\n");
+  EXPECT_EQ(Done("design cut.toml --on x --bins 1 --json")
+                .Numbers("/design/background")[0],
+            inside);
+  EXPECT_EQ(Done("design a.toml --on w,x --edges /0,1 --json")
+                .Numbers("/design/background")[1],
+            inside);
+  EXPECT_THAT(Refused("design a.toml --on w,x --edges 0,1", 2),
+              HasSubstr("0.5,0.8/120,130"));
+}
+
 TEST_F(DesignCommandTest, ErrorsInTheAnalysisFileGiveTheirPlace) {
   const std::map<std::string, std::string> errors = {
       {"vaule = 2",
@@ -269,7 +287,13 @@ TEST_F(DesignCommandTest, ErrorsInTheAnalysisFileGiveTheirPlace) {
        "did you mean 'modifier.value'?"},
       {"[[samples]]",
        "line 17, column 1: there is no part of an analysis "
-       "'samples'; did you mean 'sample'?"},
+       "'samples'; a process is a 'sample'"},
+      {"[[region]]", "a region is a 'channel'"},
+      {"[[channel]]\nedges = [[1], [2]]", "takes a grid as in"},
+      {"[[channel]]\nwhere = 'x > 1'", "{ m = { min = 120, max = 130 } }"},
+      {"[[sample]]\nname = 'z'\nfiles = ['mc.csv']\nwhere.kind = '>0.5'\n"
+       "weight = 'w'",
+       "a cut is written as"},
       {"value = 1.0.0", "line 17, column 12: this is not valid TOML"},
       {"name = 'again'", "line 17, column 8: this is not valid TOML"},
       {"value = 'one'", "line 17, column 1: the key 'modifier.value' takes"},

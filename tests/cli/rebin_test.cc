@@ -21,7 +21,8 @@ class RebinCommandTest : public CommandTest {
 TEST_F(RebinCommandTest, WritesTheWorkspaceAndSaysWhatChanged) {
   const Outcome done = Done("rebin a.json --bins 2 -o out.json");
   EXPECT_THAT(done.out, HasSubstr("In-sample error on mu"));
-  EXPECT_THAT(done.out, HasSubstr("SR: from 3 bins to 2, starting at 0, 2"));
+  EXPECT_THAT(done.out,
+              HasSubstr("SR: from 3 bins to 2, starting at old bins 0, 2"));
   EXPECT_THAT(done.out, HasSubstr("CR: keeps its 1 bin"));
   EXPECT_THAT(Read("out.json"), HasSubstr("[140, 20]"));
   EXPECT_EQ(Done("rebin - --bins 2 -o - <a.json").out, Read("out.json"));

@@ -68,6 +68,15 @@ class DesignTest(unittest.TestCase):
                 fitted = pyhf.infer.mle.fit(data, model, return_uncertainties=True)
                 np.testing.assert_allclose(fitted[at, 1], sigma, rtol=0.03)
 
+    def test_a_deficit_gives_a_negative_strength(self) -> None:
+        report, text = DESIGNS[0]
+        model = pyhf.Workspace(text).model()
+        truth, at = np.array(model.config.suggested_init()), model.config.poi_index
+        self.assertLess(report["sigma_in_sample"][0], 0.5)
+        truth[at] = -0.1
+        fitted = pyhf.infer.mle.fit(model.expected_data(truth), model)
+        self.assertAlmostEqual(fitted[at], -0.1, delta=0.01)
+
     def test_significance_and_limit_are_those_of_the_workspace(self) -> None:
         pyhf.set_backend("numpy", pyhf.optimize.scipy_optimizer(tolerance=1e-10))
         for number, (report, text) in enumerate(DESIGNS):

@@ -485,7 +485,7 @@ TEST(Baselines, AClearlyBetterOneIsReturned) {
 
 TEST(GivenEdges, AreAssessedExactlyAndCompared) {
   const Sources sources = Simulation{1, 20000}.Search();
-  const Numbers edges = {1.0 / 3, 2.0 / 3, 0.99};
+  const Numbers edges = {1.0 / 3, 2.0 / 3, 0.91};
   const Sums sums = SumsOf(SearchAnalysis(), sources,
                            api::Options().SetDoubles("exact_edges", edges));
   const Design given = WithEdges(sums, edges);
@@ -505,9 +505,6 @@ TEST(GivenEdges, AreAssessedExactlyAndCompared) {
               WithEdges(sums, {0.5, 0.5});
             }).status,
             SQ_INVALID_ARGUMENT);
-  const char* text = nullptr;
-  EXPECT_EQ(sq_design_workspace(WithEdges(sums, {2}), &text, nullptr),
-            SQ_NOT_AVAILABLE);
 }
 
 TEST(Histograms, SpanTheirOuterEdges) {

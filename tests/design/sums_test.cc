@@ -90,7 +90,7 @@ TEST(Sums, OfRanksAreThoseOfOneProcess) {
   const Refusal refusal = RefusalOnRanks(bounds, [&](ThreadRank& own) {
     Analysis analysis = SearchAnalysis();
     analysis.Modifier("lumi", "normsys", "top")
-        .Set("modifier.up", 1.1 + own.rank());
+        .Set("modifier.up", 1.1 + 0.1 * own.rank());
     Designed(SumsOf(analysis, sources), 6, own.Options());
   });
   EXPECT_THAT(refusal.message, testing::HasSubstr("disagree on the analysis"));

@@ -47,7 +47,7 @@ void AddDesignCommand(CLI::App& program, Arguments& given) {
   CLI::Option* bins = design.Bins("The most bins; without it, as many as help");
   design
       .Value("--edges", given.edges, "X,...",
-             "Assess these inner edges, and search for none")
+             "Judge these inner edges; for a grid, as in 0.5,0.8/120,130")
       ->excludes(bins);
   design.Value("--rule", given.rule_output, "OUT.json", "Write the rule");
   design.Value("--workspace", given.workspace, "OUT.json",
@@ -56,7 +56,7 @@ void AddDesignCommand(CLI::App& program, Arguments& given) {
   design.Html();
   design.Json();
   design.Files("ANALYSIS.toml|TABLE",
-               "An analysis file, or CSV, TSV or .npy files with --class");
+               "An analysis file, or tables of events with --class");
   design.WeightsAndClasses();
   design.Library("signal_class", "Options",
                  "The classes to measure, each with a normfactor of its own");

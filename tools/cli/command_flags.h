@@ -148,7 +148,9 @@ class Command {
   }
 
   void Tables() {
-    Files("TABLE", "CSV, TSV or .npy files, read in turn; - is standard input");
+    Files("TABLE",
+          "CSV, TSV or .npy files, read in turn; - is standard input. With the "
+          "Python package, also ROOT (FILE:TREE), Parquet or HDF5");
     Transform();
     Library("general", "General");
   }

@@ -1,5 +1,8 @@
 #include "summary/design.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "commands/commands.h"
 #include "design/designer.h"
 #include "design/outputs.h"
@@ -42,12 +45,31 @@ std::vector<RuleOutput> CreateRuleFiles(Session& session,
   return rules;
 }
 
+// With a NaN for each slash, as the library takes a grid.
+std::vector<double> GivenEdges(const Arguments& given) {
+  const Names features = ParseList(given.on);
+  const auto lists = std::ranges::count(given.edges, '/') + 1;
+  if (!given.edges.empty() && lists < std::ssize(features)) {
+    FailUsage("--edges needs a list for each of ", Listed(features),
+              ", as in 0.5,0.8/120,130");
+  }
+  std::vector<double> edges;
+  for (std::string_view rest = given.edges;;) {
+    const size_t slash = rest.find('/');
+    const auto own = ParseNumbers(rest.substr(0, slash));
+    if (!own) FailUsage("--edges takes numbers, not ", Quoted(given.edges));
+    edges.insert(edges.end(), own->begin(), own->end());
+    if (slash == rest.npos) return edges;
+    edges.push_back(NAN);
+    rest.remove_prefix(slash + 1);
+  }
+}
+
 }  // namespace
 
 void RunDesign(Session& session) {
   const Arguments& given = session.arguments;
-  const auto edges = ParseNumbers(given.edges);
-  if (!edges) FailUsage("--edges takes numbers, not ", Quoted(given.edges));
+  const std::vector<double> edges = GivenEdges(given);
   Simulation simulation(session);
   std::unique_ptr<Output> workspace_file, page_file;
   std::vector<RuleOutput> rules;
@@ -59,7 +81,7 @@ void RunDesign(Session& session) {
 
   Designer designer(session, simulation);
   const api::Design design =
-      edges->empty() ? designer.Search(given.bins) : designer.FromEdges(*edges);
+      edges.empty() ? designer.Search(given.bins) : designer.FromEdges(edges);
 
   session.ranks.Together([&] {
     const auto report = api::Make<api::Report>(sq_design_report, design);

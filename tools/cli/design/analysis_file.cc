@@ -118,6 +118,8 @@ class KeyWalker {
       texts.push_back(text->get());
     } else if (item.is_boolean() && key.find(".where.") != key.npos) {
       numbers.push_back(item.value_or(false) ? 1 : 0);
+    } else if (item.is_array() && key.ends_with("edges")) {
+      refuse("takes a grid as in { x = [0.5, 0.8], y = [120] }");
     } else if (!item.is_number()) {
       refuse(
           "has a value that is neither text nor a number; text needs quotes");

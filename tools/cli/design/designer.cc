@@ -1,5 +1,8 @@
 #include "design/designer.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace scorequant::cli {
 
 Designer::Designer(Session& session, Simulation& simulation)
@@ -18,9 +21,11 @@ api::Design Designer::Search(int32_t bins) {
 }
 
 api::Design Designer::FromEdges(const std::vector<double>& edges) const {
-  return Finished(api::Make<api::Design>(sq_design_from_edges, Filled(edges),
-                                         edges.data(), std::ssize(edges),
-                                         options_));
+  const bool grid =
+      std::ranges::any_of(edges, [](double edge) { return std::isnan(edge); });
+  return Finished(api::Make<api::Design>(
+      sq_design_from_edges, Filled(grid ? std::vector<double>() : edges),
+      edges.data(), std::ssize(edges), options_));
 }
 
 api::Design Designer::FromRules(const Names& paths) {

@@ -17,8 +17,8 @@ std::string MergingOf(const api::Report& channel) {
   }
   Names numbers;
   for (const int64_t start : starts) numbers.push_back(Text(start));
-  return Text("from ", before, " bins to ", starts.size(), ", starting at ",
-              Listed(numbers, numbers.size()));
+  return Text("from ", before, " bins to ", starts.size(),
+              ", starting at old bins ", Listed(numbers, numbers.size()));
 }
 
 void AddMergings(const api::Report& design, size_t i, Summary& summary) {
