@@ -138,7 +138,7 @@ def test_a_rule_is_not_judged_without_its_weights():
     assert_array_equal(varied, found.rule.predict(FRAME[["x_up", "y"]].to_numpy()))
     with pytest.raises(ValueError, match="in the rule"):
         found.rule.predict(FRAME, columns=["y", "x_up"])
-    with pytest.raises(ValueError, match="one feature"):
+    with pytest.raises(ValueError, match="for each feature"):
         sq.design(analysis(FRAME), "x", edges=[[0.1, 0.2], [0.3, 0.4]])
 
 
@@ -206,6 +206,43 @@ def test_ranks():
 def test_bad_analyses(described, words):
     with pytest.raises(sq.Error, match=words):
         sq.design(described, "x", 4)
+
+
+def test_a_given_grid_with_a_cut():
+    cut = {"channel": [{"name": "c", "where": {"z": {"above": FRAME.z.median()}}}]}
+    edges = [[0.3, 0.6], [FRAME.y.median()]]
+    found = sq.design(analysis(FRAME) | cut, ["x", "y"], edges=edges, **QUICK)
+    kept = FRAME[FRAME.z > FRAME.z.median()]
+    labels = 2 * np.digitize(kept.x, edges[0]) + np.digitize(kept.y, edges[1])
+    assert_allclose(found.yields, yields(kept, labels, 6))
+    assert f"{found.sigma[0]:.4g} +- " in repr(found)
+    assert f"{found.yields[:, 1].sum():.4g} events" in repr(found)
+
+
+def test_a_series_must_have_the_name_of_the_feature():
+    rule = sq.design(analysis(FRAME), "x", edges=[0.5], **QUICK).rule
+    for same in FRAME.x, FRAME.x.rename(None), pl.Series(FRAME.x.to_numpy()):
+        assert_array_equal(rule.predict(same), FRAME.x >= 0.5)
+    assert_array_equal(rule.predict(FRAME.x_up, columns="x_up"), FRAME.x_up >= 0.5)
+    for other in FRAME.y, pl.from_pandas(FRAME.y):
+        with pytest.raises(sq.Error, match="no column 'x'"):
+            rule.predict(other)
+    with pytest.raises(sq.Error, match="no column 'y'"):
+        sq.evaluate(FRAME.z, sq.fit(FRAME[["y"]], 3).rule)
+
+
+@pytest.mark.parametrize(
+    ("keys", "keywords", "words"),
+    [
+        ({"channel": {"name": "c", "where": {"y": (0, 3)}}}, {}, "min=0, max=3"),
+        ({"modifier": {"name": "k", "up": FRAME}}, {}, r"up=dict\(data=frame\)"),
+        ({}, {"bins": np.linspace(0, 1, 6)}, "as `edges`"),
+        ({}, {"html": "page.html"}, "--html"),
+    ],
+)
+def test_slips_get_the_right_form(keys, keywords, words):
+    with pytest.raises(sq.Error, match=words):
+        sq.design(analysis(FRAME) | keys, "x", **keywords)
 
 
 def test_rebin():

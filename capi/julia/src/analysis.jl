@@ -46,6 +46,9 @@ function set_key!(analysis::Analysis, key::String, @nospecialize(value))::Nothin
         end
         return nothing
     end
+    value isa Tuple{Real,Real} && occursin(".where.", key) &&
+        fail(:invalid_argument, "the key '", key, "' has ", value, ", which could be a cut or two \
+             values; write (min=", value[1], ", max=", value[2], ") or a vector")
     values = value isa Union{AbstractVector,Tuple} ? collect(Any, value) : Any[value]
     key in ("class_names", "signal_class") && map!(class_text, values, values)
     handle, count = analysis.handle, length(values)

@@ -132,13 +132,14 @@ given_rules(rules::Union{AbstractVector,Tuple})::Vector{Rule} =
 given_rules(found::Design)::Vector{Rule} =
     Rule[found.rules[channel.name] for channel in found.channels if channel.fixed == 0]
 
-# The `edges` of a design on one feature serve as they are.
+# A grid's lists get a NaN between them, as the library takes them.
 inner_edges(::Nothing)::Nothing = nothing
-inner_edges(edges)::Vector{Float64} = double_vector(edges, length(edges), "edges")
-function inner_edges(edges::AbstractVector{<:AbstractVector})::Vector{Float64}
-    length(edges) == 1 || fail(:invalid_argument, "edges are for one feature; give a grid as rule")
-    return inner_edges(only(edges))
+function inner_edges(edges)::Vector{Float64}
+    inner = double_vector(edges, length(edges), "edges")
+    return any(isnan, inner) ? fail(:invalid_argument, "edges must be finite") : inner
 end
+inner_edges(lists::AbstractVector{<:AbstractVector})::Vector{Float64} =
+    reduce((before, own) -> [before; NaN; own], map(inner_edges, lists))
 
 """
     design(analysis[, n_bins]; on, options...) -> Design
@@ -148,6 +149,7 @@ end
 
 Find at most `n_bins` bins in the features `on` that give the smallest error in a template
 fit. Without `n_bins` it chooses how many. With `edges` or `rule` it judges those bins.
+For a grid, `edges` has a vector for each feature.
 `rule` is a `Rule`, a vector with one for each channel, or an earlier `Design`.
 
 `analysis` is a named tuple or a dictionary with the keys of the command's analysis file. In
@@ -176,7 +178,7 @@ end
 
 function design_tables(entries::Keywords, n_bins::Count, cuts::Union{Vector{Float64},Nothing},
                        rules::Union{Vector{Rule},Nothing}, keywords::Keywords)::Design
-    cuts === nothing || get!(keywords, :exact_edges, cuts)
+    cuts === nothing || any(isnan, cuts) || get!(keywords, :exact_edges, cuts)
     rules === nothing || isempty(rules) || haskey(entries, :channel) ||
         get!(entries, :on, first(rules).report.column_names)
     sums, contents = filled_sums(entries, keywords)

@@ -36,7 +36,13 @@ function design_lines(report::Report)::Vector{String}
     bins = aligned("bin" => string.(reduce(vcat, 1:channel.n_bins for channel in report.channels)),
                    "holds" => report.conditions,
                    "signal" => short.(report.signal), "background" => short.(report.background))
-    return [error_lines(report); bins; baseline_lines(report)]
+    reach = ["Significance $(short(significance)) sigma, and $name < $(short(limit)) at 95% CL"
+             for (name, significance, limit) in zip(report.interest, report.significance, report.limit)
+             if isfinite(significance + limit)]
+    samples = aligned("sample" => [sample.name for sample in report.samples],
+                      "events" => short.(vec(sum(report.yields; dims=1))),
+                      "rows" => string.(report.sample_rows))
+    return [error_lines(report); reach; samples; bins; baseline_lines(report)]
 end
 
 function rebin_lines(report::Report)::Vector{String}

@@ -125,6 +125,15 @@ is_design_of(found::Design, bins::AbstractVector)::Bool =
     @test is_design_of(cells, predict(cells, rows))
 end
 
+@testset "a given grid and a cut" begin
+    grid = design(search_of(EVENTS); on=[:x, :y], edges=[[1], [0]])
+    @test is_design_of(grid, 2 .* (EVENTS.x .>= 1) .+ (EVENTS.y .>= 0) .+ 1)
+    @test occursin(r"Significance .*sample +events"s, shown(grid))
+    cut(y) = design((; search_of(EVENTS)..., channel=[(name=:SR, where=(; y))]); on=:x, edges=[1])
+    @test cut((min=0,)).background ≈ grid.background[[2, 4]]
+    @test fails(() -> cut((0, 3)), :invalid_argument, "min=0, max=3")
+end
+
 @testset "thinned rows are read a second time" begin
     thinned = design(search_of(EVENTS), 4; on=[:x, :y], kept_rows=1000)
     @test thinned.searched_share < 1

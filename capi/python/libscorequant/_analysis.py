@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import vector
+from ._columns import names_of
 from ._errors import failure
 from ._files import Histogram, refuse_repeated_files
 from ._library import Handle, call
@@ -22,6 +23,12 @@ def _is_list(value: object) -> bool:
     return isinstance(value, Sequence | set) and not isinstance(value, str | bytes)
 
 
+def _is_range(value: object) -> bool:
+    if not isinstance(value, tuple) or len(value) != 2:
+        return False
+    return all(end is None or isinstance(end, numbers.Real) for end in value)
+
+
 def _set(analysis: Handle, key: str, value: Any) -> None:
     if isinstance(value, Mapping):
         for inner, item in value.items():
@@ -29,12 +36,23 @@ def _set(analysis: Handle, key: str, value: Any) -> None:
         return
     if value is None:
         return
+    if key in ("modifier.up", "modifier.down") and names_of(value) is not None:
+        side = key.partition(".")[2]
+        message = f"give the rows of a variation as {side}=dict(data=frame)"
+        raise failure(message, "wrong_type")
+    if ".where." in key and _is_range(value):
+        raise failure(
+            f"the key '{key}' has {value}, which could be a cut or two values; write "
+            f"dict(min={value[0]}, max={value[1]}) or {list(value)}"
+        )
     values = list(value) if _is_list(value) or np.ndim(value) == 1 else [value]
     if all(isinstance(item, str) for item in values):
         call("sq_analysis_set_strings", analysis, key, values, len(values))
         return
     if not all(isinstance(item, numbers.Real | np.bool_) for item in values):
         message = f"the key '{key}' must hold only text or only numbers"
+        if key.endswith(".edges"):
+            message += "; a grid is dict(x=[0.5, 0.8], y=[120])"
         raise failure(message, "wrong_type")
     if any(isinstance(v, numbers.Integral) and abs(int(v)) > 2**53 for v in values):
         raise failure(f"the key '{key}' has an integer too large to be exact; quote it")

@@ -45,6 +45,13 @@ def names_of(table: Any) -> list[str] | None:
     return list(names)
 
 
+def as_named(rows: Any, rule: Any) -> Any:
+    """A named Series as a table, so that its name must be the rule's."""
+    series = hasattr(type(rows), "name") and len(getattr(rows, "shape", ())) == 1
+    name = rows.name if series and rule is not None and rule.column_names else None
+    return {name: rows} if name and isinstance(name, str) else rows
+
+
 def listed(names: Sequence[str]) -> str:
     return ", ".join(names[:30]) + (" and more" if len(names) > 30 else "")
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Floats, real
@@ -23,6 +24,11 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _FLOORS = ("min_bin_rows", "min_bin_weight", "min_bin_effective_rows", "floor_classes")
+
+
+def _with_error(values: Floats, errors: Floats | None, k: int) -> str:
+    spread = 0 if errors is None else errors[k]
+    return f"{values[k]:.4g}" + (f" +- {spread:.2g}" if spread > 0 else "")
 
 
 class _FitModel(Result):
@@ -52,8 +58,10 @@ class _FitModel(Result):
 
     def _errors(self) -> list[tuple[str, str]]:
         report = self.report
+        spreads = report.get("sigma_error")
         rows = [
-            (f"sigma({n})", brief(s)) for n, s in zip(report.interest, report.sigma)
+            (f"sigma({name})", _with_error(report.sigma, spreads, k))
+            for k, name in enumerate(report.interest)
         ]
         rows.append(("in-sample", ", ".join(map(brief, report.sigma_in_sample))))
         return rows + [
@@ -147,7 +155,28 @@ class Design(_FitModel):
             )
         ]
         title = f"{report.n_bins} bins on {', '.join(report.on)} ({report.shape})"
-        return title, self._errors() + bins
+        samples = [
+            (f"sample {sample.name}", f"{total:.4g} events, from {rows} rows")
+            for sample, total, rows in zip(
+                report.samples, report.yields.sum(0), report.sample_rows, strict=True
+            )
+        ]
+        return title, self._errors() + self._reach() + samples + bins
+
+    def _reach(self) -> list[tuple[str, str]]:
+        report, rows = self.report, []
+        sources = "data statistics", "simulation's size", *report.parameter_names
+        for k, name in enumerate(report.interest):
+            if np.isfinite(significance := report.significance[k]):
+                rows.append((f"significance({name})", f"{significance:.3g} sigma"))
+            if np.isfinite(limit := report.limit[k]):
+                rows.append((f"limit({name})", f"{limit:.3g} at 95% CL"))
+            own = report.data_share[k], report.simulation_share[k]
+            shares = zip((*own, *report.systematic_shares[k]), sources, strict=True)
+            largest = sorted((s for s in shares if s[0] >= 0.005), reverse=True)[:5]
+            text = ", ".join(f"{share:.0%} {source}" for share, source in largest)
+            rows += [(f"variance({name})", text)] if text else []
+        return rows
 
     def __getstate__(self) -> dict[str, Any]:
         for name in ("rule", "rules", "workspace"):
@@ -156,12 +185,26 @@ class Design(_FitModel):
         return self.__dict__ | {"_handle": None}
 
 
-def _inner_edges(edges: ArrayLike) -> Floats:
-    """The `edges` of a design on one feature serve as they are."""
-    inner = real(edges, "edges")
-    if inner.ndim > 1 and len(inner) > 1:
-        raise failure("`edges` are for one feature; give a grid as `rule`")
-    return inner.ravel()
+def _inner_edges(edges: Any) -> Floats:
+    """A grid's lists get a NaN between them, as the library takes them."""
+    if isinstance(edges, Mapping):
+        raise failure("`edges` takes a list for each feature, in the order of `on`")
+    nested = np.iterable(edges) and any(np.ndim(item) > 0 for item in edges)
+    lists = [real(own, "edges").ravel() for own in (edges if nested else [edges])]
+    if any(np.isnan(own).any() for own in lists):
+        raise failure("edges must be finite")
+    return np.concatenate([np.append(own, np.nan) for own in lists])[:-1]
+
+
+def _most_bins(bins: int | None) -> int:
+    if np.iterable(bins):
+        raise failure(
+            "`bins` is a number; `design` judges given inner edges as `edges`",
+            "wrong_type",
+        )
+    if bins == 0:
+        raise failure("bins must be at least 1; leave it out for the library's choice")
+    return 0 if bins is None else bins
 
 
 @collective
@@ -170,7 +213,7 @@ def design(
     on: Sequence[str] | str | None = None,
     bins: int | None = None,
     *,
-    edges: ArrayLike | None = None,
+    edges: ArrayLike | Sequence[ArrayLike] | None = None,
     rule: Any = None,
     client: Any = None,
     comm: Any = None,
@@ -184,8 +227,9 @@ def design(
     .npy files. The workers of a Dask `client` share the reading. With an mpi4py
     `comm`, each rank lists its own rows.
 
-    Without `bins`, the library chooses how many. With inner `edges`, or a
-    `rule` (a list or a Design, for several channels), it judges those bins instead.
+    Without `bins`, the library chooses how many. With inner `edges` (for a grid,
+    a list for each feature), or a `rule` (a list or a Design, for several
+    channels), it judges those bins instead.
 
     The other keywords are the options of the topic `design`, the floors and
     `channel_name`.
@@ -194,8 +238,7 @@ def design(
     check_topics(keywords, topics)
     if sum(value is not None for value in (bins, edges, rule)) > 1:
         raise failure("give only one of `bins`, `edges` and `rule`")
-    if bins is not None and bins == 0:
-        raise failure("bins must be at least 1; leave it out for the library's choice")
+    most_bins = _most_bins(bins)
     if isinstance(rule, Design):
         rule = [rule.rules[c.name] for c in rule.channels if not c.fixed]
     rules = rules_in(
@@ -212,7 +255,7 @@ def design(
         if on is None and len(rules) == 1 and not rules[0].channel:
             on = rules[0].column_names
         reading = of_topics(keywords, "general", *SUMS_OPTIONS)
-        if inner is not None:
+        if inner is not None and not np.isnan(inner).any():
             reading.setdefault("exact_edges", inner)
         sums = Sums(analysis, on, client=client, **reading)
 
@@ -228,7 +271,7 @@ def design(
     elif inner is not None:
         found = create("sq_design_from_edges", sums._handle, inner, len(inner))
     else:
-        found = create("sq_design_create", sums._handle, 0 if bins is None else bins)
+        found = create("sq_design_create", sums._handle, most_bins)
     while (again := call("sq_design_next_pass", found)) is not None:
         sums._read_again(again)
         found = create("sq_design_resume", found, again)
@@ -299,10 +342,9 @@ def rebin(
     `channels`, `measurement`, `interest`, `smoothing`, `sigma_tolerance` and
     the floors.
     """
-    if bins is not None and bins == 0:
-        raise failure("bins must be at least 1; leave it out for the library's choice")
+    most_bins = _most_bins(bins)
     texts = *_workspace_text(workspace), *_workspace_text(validation)
     topics = "channels", "measurement", "interest", "smoothing", "sigma_tolerance"
     with options_of(given(options), *topics, *_FLOORS[1:]) as handle:
-        report = call("sq_rebin", *texts, 0 if bins is None else bins, handle)
+        report = call("sq_rebin", *texts, most_bins, handle)
     return Rebinning(Report(report))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ._arrays import Array, Floats, Labels, matrix, strided
 from ._callbacks import collective
-from ._columns import match_names, names_of
+from ._columns import as_named, match_names, names_of
 from ._errors import failure, import_extra
 from ._library import Handle, call, text_of
 from ._options import Keywords, given, options_of
@@ -81,6 +81,7 @@ class Rule(Result):
     def _inputs(
         self, rows: Any, columns: Sequence[str] | str | None, keywords: Keywords
     ) -> Array:
+        rows = as_named(rows, self)
         if (names := names_of(rows)) is None:
             if columns is not None:
                 raise failure("`columns` chooses by name, but these rows have no names")

@@ -19,6 +19,7 @@ from ._arrays import (
 )
 from ._callbacks import Callbacks, OnRanks, Ranks, collective
 from ._columns import (
+    as_named,
     column,
     find_columns,
     has_columns,
@@ -155,8 +156,10 @@ class Table(Result, OnRanks):
         self._ranks = None if comm is None else Ranks(comm)
         if provider is not None and transform is None:
             raise failure("a provider needs a transform, whose inputs it gives")
+        rule = next(iter(rules_in(keywords)), None)
+        if transform is None:
+            rows = as_named(rows, rule)
         if (names := names_of(rows)) is not None:
-            rule = next(iter(rules_in(keywords)), None)
             if columns is None and provider is None:
                 transform = transform or transform_for(names, rule)
                 columns = (transform.input_names or None) if transform else None

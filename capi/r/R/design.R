@@ -23,13 +23,22 @@ described_design <- function(handle) {
   signal_warnings(with_handle(found, handle))
 }
 
-# The `edges` of a design on one feature serve as they are.
+# A grid's lists get a NaN between them, as the library takes them.
 inner_edges <- function(edges) {
-  if (is.list(edges)) {
-    if (length(edges) != 1) fail("edges are for one feature; give a rule")
-    edges <- edges[[1]]
+  if (is.null(edges)) return(NULL)
+  lists <- lapply(if (is.list(edges)) edges else list(edges), function(own) {
+    own <- as_doubles(own %||% numeric(), "edges")
+    if (anyNA(own)) fail("edges must be finite")
+    c(own, NaN)
+  })
+  utils::head(unlist(lists, use.names = FALSE), -1)
+}
+
+check_edge_names <- function(edges, on) {
+  named <- is.list(edges) && length(edges) > 1 && !is.null(names(edges))
+  if (named && !identical(names(edges), on)) {
+    fail("edges has the names ", toString(names(edges)), "; give these as on")
   }
-  if (!is.null(edges)) as_doubles(edges, "edges")
 }
 
 # A rule, a list of rules, or a design, as a list.
@@ -73,7 +82,9 @@ design_from_tables <- function(entries, bins, options) {
   if (is.null(entries[["channel"]]) && length(bins$rules) > 0) {
     entries[["on"]] <- entries[["on"]] %||% bins$rules[[1]]$column_names
   }
-  options <- with_defaults(options, list(exact_edges = bins$edges))
+  if (!anyNA(bins$edges)) {
+    options <- with_defaults(options, list(exact_edges = bins$edges))
+  }
   job <- filled_sums(entries, options)
   on.exit(.Call(C_SumsRelease, handle_of(job$sums)))
   sources <- names(job$sums$sources)
@@ -95,6 +106,7 @@ sq_design <- function(analysis, n_bins = NULL, ..., on = NULL, edges = NULL,
     n_bins = n_bins, edges = inner_edges(edges), rules = given_rules(rule)
   ))
   if (length(bins) > 1) fail("give only one of n_bins, edges and rule")
+  check_edge_names(edges, given$entries[["on"]] %||% analysis[["on"]])
   if (inherits(analysis, "sq_sums")) {
     return(design_from_sums(analysis, bins, refill, given$options))
   }

@@ -41,6 +41,16 @@ print.sq_design <- function(x, ...) {
       " in sample)"
     )
   })
+  for (i in which(is.finite(x$significance) & is.finite(x$limit))) {
+    say(
+      "Significance ", short(x$significance[[i]], 3), " sigma, and ",
+      x$interest[[i]], " < ", short(x$limit[[i]], 3), " at 95% CL"
+    )
+  }
+  say_table(list(
+    sample = as_frame(x$samples, "name")$name,
+    events = short(colSums(x$yields)), rows = short(x$sample_rows)
+  ))
   say_table(list(
     bin = sequence(as_frame(x$channels, "n_bins")$n_bins), holds = x$conditions,
     signal = short(x$signal), background = short(x$background)

@@ -25,8 +25,8 @@ sq_compare_designs(a, b)
     \code{interest} and the keys of the short form may be given here too.}
   \item{on}{The names of the feature columns, in place of the analysis's key
     \code{on}.}
-  \item{edges}{Inner edges on one feature, which are judged in place of a
-    search. A value on an edge goes to the upper bin.}
+  \item{edges}{Inner edges, or a list of each feature's for a grid, which are
+    judged in place of a search. A value on an edge goes to the upper bin.}
   \item{rule}{A rule on features, a list with one for each channel, or an
     earlier design, whose bins are judged in place of a search.}
   \item{refill}{Only for sums: a function that adds all rows again to the empty
@@ -48,7 +48,8 @@ sq_compare_designs(a, b)
     \item{\code{sample}}{has a \code{name} and its rows as \code{data}, which
       is a data frame, or a matrix or a list with named columns. \code{weight}
       names a column, \code{scale} multiplies the weights, and
-      \code{where = list(process = "top")} selects rows. In place of
+      \code{where = list(process = "top")} selects rows, and
+      \code{where = list(m = list(min = 120, max = 130))} cuts. In place of
       \code{data}, \code{histogram} may be a list of \code{edges} (with the
       outer ones), \code{yields} and \code{variances}.}
     \item{\code{modifier}}{has a \code{name}, a \code{type} and the

@@ -125,6 +125,7 @@ test_that("mistakes in an analysis are named", {
 
 test_that("a design prints its error, bins and baselines", {
   expect_output(print(found), "Expected error on mu: .*background.*flat_signal")
+  expect_output(print(found), "Significance .*sample +events")
   expect_output(print(found$rule), "5 bins in x")
   expect_output(print(sq_sums(search, on = "x")), "higgs +x, w, process")
 })

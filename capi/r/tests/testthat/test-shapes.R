@@ -9,6 +9,11 @@ test_that("a grid's edges are a list, and its last feature counts fastest", {
   expect_design_of(events, grid, bins)
   expect_output(print(grid), grid$conditions[2], fixed = TRUE)
   expect_output(print(grid$rule), grid$conditions[2], fixed = TRUE)
+  given <- sq_design(search, on = c("x", "y"), edges = grid$edges)
+  expect_design_of(events, given, bins)
+  expect_error(
+    sq_design(search, on = c("x", "y"), edges = rev(grid$edges)), "names y, x"
+  )
 })
 
 test_that("a tree's bins are its boxes, and a stored tree can be judged", {
