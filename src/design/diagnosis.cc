@@ -202,6 +202,23 @@ Warnings CheckTotals(const FitModel& model, std::span<const double> totals) {
                "; this counts as an uncertainty of the normalization, so check "
                "the variation's weights if it is not meant",
                warnings);
+  for (const int parameter : model.interest) {
+    const auto scaled = [&](const SampleModel& sample) {
+      return std::ranges::any_of(sample.effects, [&](const Effect& effect) {
+        return effect.type == ModifierType::kNormFactor &&
+               effect.parameter == parameter;
+      });
+    };
+    if (model.samples.size() > 1 &&
+        std::ranges::all_of(model.samples, scaled)) {
+      warnings.push_back(
+          {"all_signal",
+           Text("'", model.parameters[parameter].name,
+                "' scales every sample, so there is no background; if there "
+                "should be, list the signals in its 'samples'")});
+    }
+  }
+
   return warnings;
 }
 

@@ -171,21 +171,6 @@ void AddInterest(const Names& interest, FitModel& model) {
          "normfactor of the signal");
 }
 
-// Otherwise every background would count as signal.
-void RequireNamedSignals(const Analysis& analysis,
-                         const std::vector<Effect>& effects,
-                         const FitModel& model) {
-  for (size_t m = 0; m < effects.size(); ++m) {
-    Insist(analysis.modifiers[m].samples || analysis.samples.size() == 1 ||
-               effects[m].type != kNormFactor ||
-               std::ranges::count(model.interest, effects[m].parameter) == 0,
-           "the normfactor '", analysis.modifiers[m].name,
-           "' is of interest, so it needs 'samples' to say which are signal, "
-           "among ",
-           ListOfNames(NamesOf(analysis.samples)));
-  }
-}
-
 void AddSample(const Analysis& analysis, const Analysis::Sample& sample,
                const std::vector<Effect>& effects, FitModel& model) {
   const std::string source =
@@ -301,7 +286,7 @@ FitModel CheckAnalysis(Analysis analysis) {
 
   const std::vector<Effect> effects = AddParameters(analysis, model);
   AddInterest(analysis.interest, model);
-  RequireNamedSignals(analysis, effects, model);
+
   for (const Analysis::Sample& sample : analysis.samples) {
     AddSample(analysis, sample, effects, model);
   }

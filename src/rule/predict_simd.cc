@@ -215,6 +215,7 @@ HWY_NOINLINE bool ScanRoughly(const RoughRule& rule, auto d,
     ScanBins<kCount, true>(tag, columns + i, d, rule.n_bins(),
                            rule.slopes.data(), rule.offsets.data(), least,
                            second, winner);
+    // NOLINTNEXTLINE(modernize-loop-convert): with SVE it is not an array.
     for (int v = 0; v < kCount; ++v) size[v] = hn::Set(tag, rule.constant);
     for (int j = 0; j < d; ++j) {
       for (int v = 0; v < kCount; ++v) {

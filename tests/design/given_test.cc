@@ -183,13 +183,17 @@ TEST(Modifiers, ASizeIsNotTakenForAFactor) {
     EXPECT_NO_THROW(SumsOf(with(factor), {}));
 }
 
-TEST(Modifiers, TheSignalMustBeNamed) {
+TEST(Modifiers, ASignalStrengthOnEverySampleIsNamed) {
+  const Sources sources = {{"signal", {{"x", "w"}, {0, 1, 1, 5}}},
+                           {"top", {{"x", "w"}, {0, 50, 1, 1}}}};
   Analysis analysis;
   api::Check(sq_analysis_add, analysis, "modifier");
   analysis.Set("modifier.name", "mu").Set("modifier.type", "normfactor");
-  EXPECT_NO_THROW(SumsOf(analysis.Sample("signal"), {}));
-  EXPECT_THAT(WhyNot([&] { SumsOf(analysis.Sample("top"), {}); }),
-              HasSubstr("needs 'samples'"));
+  analysis.Sample("signal").Sample("top");
+  EXPECT_THAT(Judged(analysis, sources, {0.5}).WarningCodes(),
+              Contains("all_signal"));
+  EXPECT_THAT(Judged(PlainAnalysis(), sources, {0.5}).WarningCodes(),
+              Not(Contains("all_signal")));
 }
 
 TEST(Modifiers, ANegativeMirrorImageIsNamed) {

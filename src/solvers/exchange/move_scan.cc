@@ -49,9 +49,9 @@ class ChunkScanner {
     usual_ = kUsualWeight * factor * totals[WeightSums::kAbsolute] /
              static_cast<double>(chunk.size());
     const AffineRule rule = BoundRule(means);
-    std::vector<Bound> usual_bounds;
+    std::vector<Bound> usual_bounds(state_.n_bins());
     for (int b = 0; b < state_.n_bins(); ++b) {
-      usual_bounds.push_back(BoundFor(usual_, b));
+      usual_bounds[b] = BoundFor(usual_, b);
     }
     BlockMapper mapper(basis_.anchor, map);
     std::array<int32_t, kScanBlock> nearest{};
