@@ -1,4 +1,4 @@
-"""Prints the tables of docs/methods/shapes.md, or the named parts of them."""
+"""Prints the figures of docs/methods/shapes.md, or the named parts of them."""
 
 import argparse
 import warnings
