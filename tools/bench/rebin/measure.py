@@ -1,4 +1,4 @@
-"""Measures `scorequant rebin`, and prints the tables of docs/methods/rebinning.md.
+"""Measures `scorequant rebin`, and prints the figures of docs/methods/rebinning.md.
 
 Usage: measure.py [hessian] [optimum] [noise] [speed]
 
