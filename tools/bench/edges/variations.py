@@ -55,7 +55,7 @@ EFFECTS = {"tail": (0.03, 0.2), "peak": (0.05, 0.06)}
 
 
 def bulge(a: Floats) -> Floats:
-    return 1 / (1 + np.exp(2 * (1.5 - a)))
+    return np.asarray(1 / (1 + np.exp(2 * (1.5 - a))))
 
 
 def modifier_keys(
