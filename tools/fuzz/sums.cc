@@ -29,7 +29,7 @@ std::vector<ValidSums> EachKindOfSums() {
   std::vector<ValidSums> all;
   const auto add = [&all](const test::Analysis& analysis,
                           const test::Sources& sources) {
-    const test::Sums sums = test::SumsOf(analysis, sources, FewRows());
+    test::Sums sums = test::SumsOf(analysis, sources, FewRows());
     all.push_back({analysis, sources, test::BytesOf(sums)});
     return sums;
   };

@@ -23,9 +23,11 @@ void MapColumns(const Matrix& map, const double* HWY_RESTRICT columns,
   const int lanes = static_cast<int>(hn::Lanes(tag));
   for (int i = 0; i < count; i += kVectors * lanes) {
     SCOREQUANT_VECTORS(hn::Vec<decltype(tag)>, norm, kVectors);
+    // NOLINTNEXTLINE(modernize-loop-convert): with SVE it is not an array.
     for (int v = 0; v < kVectors; ++v) norm[v] = hn::Zero(tag);
     for (int k = 0; k < map.rows(); ++k) {
       SCOREQUANT_VECTORS(hn::Vec<decltype(tag)>, z, kVectors);
+      // NOLINTNEXTLINE(modernize-loop-convert): with SVE it is not an array.
       for (int v = 0; v < kVectors; ++v) z[v] = hn::Zero(tag);
       for (int j = 0; j < map.columns(); ++j) {
         const auto factor = hn::Set(tag, map(k, j));

@@ -202,6 +202,7 @@ void ShareTile(const FloatRows& rows, const PackedRule& rule, int64_t i,
                float sharpness, float* shares, float* sums) {
   const int rank = rows.rank();
   SCOREQUANT_VECTORS(Vector, best, kVectors);
+  // NOLINTNEXTLINE(modernize-loop-convert): with SVE it is not an array.
   for (int v = 0; v < kVectors; ++v) best[v] = hn::Set(Tag(), kLargest);
   for (int first = 0; first < rule.n_bins; first += kGroup) {
     SCOREQUANT_VECTORS(Vector, t, kGroup * kVectors);
