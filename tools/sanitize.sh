@@ -24,9 +24,9 @@ for preset in "$@"; do
   case $preset in
     asan | asan-short)
       # hardening and sharing make every call, so the short run reaches all layers.
-      suites=(base numerics table rule design rebin capi cli hardening sharing)
+      suites=(base numerics table rule rebin capi hardening sharing)
       [[ $preset == asan-short ]] ||
-        suites+=(scores information uncertainty solvers fit certify evaluate allocation)
+        suites+=(scores information uncertainty solvers fit certify evaluate design cli allocation)
       GTEST_FILTER=-$slow UBSAN_OPTIONS=print_stacktrace=1 run_suites asan "${suites[@]}"
       ;;
     tsan)
